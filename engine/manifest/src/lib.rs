@@ -1,1 +1,54 @@
-//! The manifest format.
+//! The manifest: all verdicts for one commit, and what can be derived from them.
+//!
+//! This crate knows no files or processes, and builds for wasm, so the command line, the board and
+//! the viewer share one diff, one filter language and one wording.
+
+mod canonical;
+mod case;
+mod diff;
+#[cfg(feature = "digest")]
+pub mod digest;
+mod evidence;
+mod filter;
+mod merge;
+mod model;
+mod tally;
+pub mod visible;
+pub mod wording;
+
+pub use canonical::ReadError;
+pub use case::{Basis, Case, Outcome, Row, Side, State, bucket};
+pub use diff::{Change, ChangeCounts, Comparison, ConditionChange, Pair};
+pub use evidence::{Exhibit, Member, Placement, Text, TypeLayout};
+pub use filter::{Candidate, Filter, FilterError};
+pub use merge::Conflict;
+pub use model::{Commit, FORMAT, Manifest, Problem, Proof, ProofStatus, Suite, Table};
+pub use tally::{Group, Tally};
+
+/// Declares an enum whose variants are spelled the same in JSON, filters and prose.
+macro_rules! worded {
+    ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident = $word:literal,)+ }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+        pub enum $name {
+            $($(#[$doc])* #[serde(rename = $word)] $variant,)+
+        }
+
+        impl $name {
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+            pub const WORDS: &[&str] = &[$($word),+];
+
+            pub fn word(self) -> &'static str {
+                Self::WORDS[self as usize]
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(self.word())
+            }
+        }
+    };
+}
+pub(crate) use worded;

@@ -1,0 +1,220 @@
+//! One case and its verdict.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Exhibit, worded};
+
+worded! {
+    Outcome {
+        Pass = "pass",
+        Diff = "diff",
+        /// Could not look.
+        Error = "error",
+        /// Does not apply.
+        Skip = "skip",
+    }
+}
+
+worded! {
+    /// Who kept an error from being judged.
+    Side {
+        Subject = "subject",
+        Reference = "reference",
+        Harness = "harness",
+    }
+}
+
+worded! {
+    /// What a verdict rests on.
+    Basis {
+        Reference = "reference",
+        /// The subject against itself, which says nothing about any other tool.
+        SelfDifferential = "self",
+        GroundTruth = "ground-truth",
+        Relation = "relation",
+    }
+}
+
+/// Buckets that more than one oracle uses.
+pub mod bucket {
+    pub const LAYOUT_DIFF: &str = "LAYOUT_DIFF";
+    pub const MISCOMPILE_VS_GCC: &str = "MISCOMPILE_VS_GCC";
+    pub const MISCOMPILE_OPT: &str = "MISCOMPILE_OPT";
+    pub const TOOL_MISSING: &str = "TOOL_MISSING";
+    pub const COMPILE_FAIL: &str = "COMPILE_FAIL";
+    pub const COMPILER_CRASH: &str = "COMPILER_CRASH";
+    pub const RUN_CRASH: &str = "RUN_CRASH";
+    pub const TIMEOUT: &str = "TIMEOUT";
+    pub const SLOW: &str = "SLOW";
+    pub const OUTPUT_FLOOD: &str = "OUTPUT_FLOOD";
+    /// The output was cut short, unreadable, or wrong about a known answer.
+    pub const BAD_OUTPUT: &str = "BAD_OUTPUT";
+    /// The case belongs to a shard that has not been merged.
+    pub const NOT_RUN: &str = "NOT_RUN";
+    /// The same commit and tools gave two answers.
+    pub const UNSTABLE: &str = "UNSTABLE";
+}
+
+// Fields stand in alphabetical order, here and in every stored type: that is the canonical key order.
+/// One input and its verdict.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Case {
+    /// The subject's wrong answer, in one short line. Another answer is another bug.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer: Option<String>,
+    /// Present where it is not the suite's basis.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub basis: Option<Basis>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bucket: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub evidence: Vec<Exhibit>,
+    /// What `answer` was compared with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expected: Option<String>,
+    /// Properties of the input that might predict a divergence.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub features: Vec<String>,
+    /// The suite's name, a slash, and a name that does not depend on position.
+    pub id: String,
+    /// A digest of the input.
+    pub input: String,
+    /// Why the case is an error or a skip, or a remark on a diff; one line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    pub outcome: Outcome,
+    /// Present for an error.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub side: Option<Side>,
+    /// The cause, stable across seeds and commits; lower-case letters, digits and hyphens.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub signature: Option<String>,
+    /// How large the input of a finding is, in the oracle's own unit. The smallest leads its group.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub size: Option<u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<String>,
+}
+
+impl Case {
+    pub fn new(id: impl Into<String>, input: impl Into<String>, outcome: Outcome) -> Self {
+        Self {
+            answer: None,
+            basis: None,
+            bucket: None,
+            evidence: Vec::new(),
+            expected: None,
+            features: Vec::new(),
+            id: id.into(),
+            input: input.into(),
+            note: None,
+            outcome,
+            side: None,
+            signature: None,
+            size: None,
+            tags: Vec::new(),
+        }
+    }
+
+    /// The place-holder for a case that another shard judges.
+    pub fn not_run(id: impl Into<String>, input: impl Into<String>) -> Self {
+        Self::lost(id, input, bucket::NOT_RUN, "not run: its shard has not been merged")
+    }
+
+    pub(crate) fn lost(id: impl Into<String>, input: impl Into<String>, bucket: &str, note: &str) -> Self {
+        Self {
+            bucket: Some(bucket.into()),
+            note: Some(note.into()),
+            side: Some(Side::Harness),
+            ..Self::new(id, input, Outcome::Error)
+        }
+    }
+}
+
+/// What an outcome says about the subject.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    Pass,
+    Diff,
+    /// The subject could not build or run the case.
+    Broken,
+    /// Skipped, or lost to the reference or the harness: nothing is known.
+    Unjudged,
+}
+
+impl State {
+    pub fn of(outcome: Outcome, side: Option<Side>) -> Self {
+        match (outcome, side) {
+            (Outcome::Pass, _) => Self::Pass,
+            (Outcome::Diff, _) => Self::Diff,
+            (Outcome::Error, Some(Side::Subject)) => Self::Broken,
+            (Outcome::Error | Outcome::Skip, _) => Self::Unjudged,
+        }
+    }
+
+    /// Whether the subject is to blame for something.
+    pub fn is_finding(self) -> bool {
+        matches!(self, Self::Diff | Self::Broken)
+    }
+}
+
+/// The part of a case that diffs, tallies and filters read, so that they also run on borrowed rows.
+pub trait Row {
+    fn id(&self) -> &str;
+    fn input(&self) -> &str;
+    fn outcome(&self) -> Outcome;
+    fn side(&self) -> Option<Side>;
+    fn bucket(&self) -> Option<&str>;
+    fn signature(&self) -> Option<&str>;
+    fn answer(&self) -> Option<&str>;
+    fn tags(&self) -> impl Iterator<Item = &str>;
+    fn features(&self) -> impl Iterator<Item = &str>;
+
+    fn state(&self) -> State {
+        State::of(self.outcome(), self.side())
+    }
+
+    fn suite(&self) -> &str {
+        self.id().split_once('/').map_or(self.id(), |(suite, _)| suite)
+    }
+
+    /// The id without its suite: the same input has the same name in every suite.
+    fn name(&self) -> &str {
+        self.id().split_once('/').map_or("", |(_, name)| name)
+    }
+
+    fn has_tag(&self, wanted: &str) -> bool {
+        self.tags().any(|tag| tag == wanted)
+    }
+}
+
+impl Row for Case {
+    fn id(&self) -> &str {
+        &self.id
+    }
+    fn input(&self) -> &str {
+        &self.input
+    }
+    fn outcome(&self) -> Outcome {
+        self.outcome
+    }
+    fn side(&self) -> Option<Side> {
+        self.side
+    }
+    fn bucket(&self) -> Option<&str> {
+        self.bucket.as_deref()
+    }
+    fn signature(&self) -> Option<&str> {
+        self.signature.as_deref()
+    }
+    fn answer(&self) -> Option<&str> {
+        self.answer.as_deref()
+    }
+    fn tags(&self) -> impl Iterator<Item = &str> {
+        self.tags.iter().map(String::as_str)
+    }
+    fn features(&self) -> impl Iterator<Item = &str> {
+        self.features.iter().map(String::as_str)
+    }
+}

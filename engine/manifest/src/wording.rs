@@ -1,0 +1,98 @@
+//! Sentences that the command line, the board and the viewer all say.
+
+use std::fmt;
+
+use crate::{Basis, Change, ChangeCounts, Commit, Comparison, ConditionChange, Manifest, Row, Suite, Tally};
+
+pub fn short_sha(sha: &str) -> &str {
+    sha.get(..10).unwrap_or(sha)
+}
+
+pub fn commit(commit: &Commit) -> String {
+    [commit.short_sha(), if commit.dirty { " with uncommitted changes" } else { "" }].concat()
+}
+
+/// `1 case`, `2 cases`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+impl Change {
+    /// Stands beside the colour and the word, for readers who see no colour.
+    pub fn glyph(self) -> &'static str {
+        match self {
+            Self::Regressed => "▼",
+            Self::Broke => "✕",
+            Self::Fixed => "▲",
+            Self::Changed => "◆",
+            Self::Unseen => "?",
+            Self::Added => "+",
+            Self::Removed => "−",
+            Self::Incomparable => "≠",
+        }
+    }
+}
+
+/// `111 regressed, 33 fixed, 36 changed`.
+pub fn changes(counts: &ChangeCounts) -> String {
+    let parts: Vec<String> = counts.nonzero().map(|(change, number)| format!("{number} {change}")).collect();
+    if parts.is_empty() { "no verdict changed".into() } else { parts.join(", ") }
+}
+
+/// What a suite's verdicts rest on. A self-differential is never worded as a result against another tool.
+pub fn basis(suite: &Suite) -> String {
+    match suite.basis {
+        Basis::Reference => {
+            ["against ", suite.conditions.get("reference").map_or("the reference", String::as_str)].concat()
+        }
+        Basis::SelfDifferential => "self-differential: the subject against itself, with no reference".into(),
+        Basis::GroundTruth => "against ground truth".into(),
+        Basis::Relation => "against relations that must hold".into(),
+    }
+}
+
+/// What could not be judged, if anything. It belongs in every headline.
+pub fn unjudged<R: Row>(manifest: &Manifest<R>) -> Option<String> {
+    if manifest.build_failure.is_some() {
+        return Some("The commit did not build, so nothing could be judged.".into());
+    }
+    let tally = Tally::of(&manifest.cases);
+    let mut parts = Vec::new();
+    if tally.error > 0 {
+        parts.push(format!("{} could not be judged", count(tally.error, "case")));
+    }
+    if tally.skip > 0 {
+        parts.push(format!("{} skipped", count(tally.skip, "case")));
+    }
+    let silent = manifest.suites.keys().filter(|name| manifest.cases_of(name).is_empty()).count();
+    if silent > 0 {
+        parts.push(format!("{} ran no case", count(silent, "suite")));
+    }
+    (!parts.is_empty()).then(|| parts.join("; ") + ".")
+}
+
+/// Answers "did it get worse?", then says what could not be judged.
+pub fn headline<R: Row>(comparison: &Comparison<'_, R>) -> String {
+    let counts = &comparison.counts;
+    let lost = counts.get(Change::Unseen) + counts.get(Change::Removed) + counts.get(Change::Incomparable);
+    let verdict = if counts.worse() > 0 {
+        "Worse"
+    } else if !comparison.new.judged_anything() || !comparison.old.judged_anything() {
+        "Cannot tell"
+    } else if lost > 0 || comparison.pairs.iter().any(|pair| pair.fails_gate()) {
+        "No worse where it can be compared"
+    } else if counts.get(Change::Fixed) > 0 {
+        "Better"
+    } else {
+        "No worse"
+    };
+    let rest = unjudged(comparison.new).unwrap_or_else(|| "Every case was judged.".into());
+    format!("{verdict}: {}. {rest}", changes(counts))
+}
+
+impl fmt::Display for ConditionChange<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (old, new) = (self.old.unwrap_or("not set"), self.new.unwrap_or("not set"));
+        write!(f, "{}: {} was {old}, now {new}", self.suite, self.condition)
+    }
+}

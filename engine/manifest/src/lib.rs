@@ -5,6 +5,7 @@
 
 mod canonical;
 mod case;
+mod claim;
 mod diff;
 #[cfg(feature = "digest")]
 pub mod digest;
@@ -18,6 +19,7 @@ pub mod wording;
 
 pub use canonical::ReadError;
 pub use case::{Basis, Case, Outcome, Row, Side, State, bucket};
+pub use claim::{Claim, Cover, Pin};
 pub use diff::{Change, ChangeCounts, Comparison, ConditionChange, Pair};
 pub use evidence::{Exhibit, Member, Placement, Text, TypeLayout};
 pub use filter::{Candidate, Filter, FilterError};

@@ -1,0 +1,136 @@
+//! How each ticket's claim has fared over history, folded one manifest at a time.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use diffboard_manifest::{Claim, Manifest, Row, State, digest};
+use serde::{Deserialize, Serialize};
+
+use super::Tickets;
+
+/// It can be saved, and carried on with later commits for as long as [`Ledger::is_for`] the tickets.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ledger {
+    tickets_digest: String,
+    /// The commits recorded so far, oldest first.
+    pub shas: Vec<String>,
+    /// For each suite, the indices of the commits at which it judged something.
+    looked: BTreeMap<String, BTreeSet<usize>>,
+    standings: BTreeMap<String, Standing>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Standing {
+    /// For each of the ledger's commits, how many cases the claim held for; none where nobody could look.
+    pub counts: Vec<Option<usize>>,
+    /// The id of every case that the claim has ever held for. A fixed case no longer matches a signature,
+    /// so only this memory tells a fix from a filter that was always wrong.
+    pub cases: BTreeSet<String>,
+    /// The sha of the first recorded commit at which the claim held.
+    pub first_seen: Option<String>,
+    /// The sha of the commit since which it has not, with its cases judged and some of them passing.
+    pub fixed_in: Option<String>,
+}
+
+/// Where a ticket's cases stand in one manifest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Census {
+    /// The claim holds for these.
+    pub holding: usize,
+    pub passing: usize,
+    /// They diverge, for some reason that the claim does not name.
+    pub elsewhere: usize,
+    /// The subject could not run them, or nobody looked.
+    pub unjudged: usize,
+}
+
+fn claims(tickets: &Tickets) -> impl Iterator<Item = &Claim> {
+    tickets.iter().filter_map(|ticket| ticket.claim.as_ref())
+}
+
+impl Tickets {
+    /// Changes whenever a filter, a pin, or whether a ticket is in force does.
+    pub fn digest(&self) -> String {
+        let terms = self.iter().filter_map(|ticket| Some((ticket.claim.as_ref()?, ticket.is_in_force())));
+        digest::short(terms.map(|terms| serde_json::to_vec(&terms).expect("a claim is plain data")))
+    }
+}
+
+impl Ledger {
+    pub fn new(tickets: &Tickets) -> Self {
+        let standings = claims(tickets).map(|claim| (claim.ticket.clone(), Standing::default())).collect();
+        Self { tickets_digest: tickets.digest(), shas: Vec::new(), looked: BTreeMap::new(), standings }
+    }
+
+    pub fn is_for(&self, tickets: &Tickets) -> bool {
+        self.tickets_digest == tickets.digest()
+    }
+
+    /// Present for each ticket that has a claim.
+    pub fn standing(&self, ticket: &str) -> Option<&Standing> {
+        self.standings.get(ticket)
+    }
+
+    /// Adds the next commit of history.
+    pub fn record<R: Row>(&mut self, tickets: &Tickets, manifest: &Manifest<R>) {
+        for name in manifest.suites.keys() {
+            if manifest.cases_of(name).iter().any(|case| matches!(case.state(), State::Pass | State::Diff)) {
+                self.looked.entry(name.clone()).or_default().insert(self.shas.len());
+            }
+        }
+        self.shas.push(manifest.commit.sha.clone());
+        let suspects: Vec<&R> = manifest.cases.iter().filter(|case| case.state() != State::Pass).collect();
+        for claim in claims(tickets) {
+            let held: Vec<&R> = suspects.iter().copied().filter(|case| claim.selects(*case)).collect();
+            let standing = self.standings.entry(claim.ticket.clone()).or_default();
+            if standing.first_seen.is_none() && !held.is_empty() {
+                standing.first_seen = Some(manifest.commit.sha.clone());
+                // Only now is it known which suites the earlier zeros had to come from.
+                let looked = |index| {
+                    held.iter()
+                        .any(|case| self.looked.get(case.suite()).is_some_and(|at| at.contains(&index)))
+                };
+                for (index, count) in standing.counts.iter_mut().enumerate() {
+                    *count = count.filter(|_| looked(index));
+                }
+            }
+            standing.advance(claim, &held, manifest);
+        }
+    }
+}
+
+impl Standing {
+    fn advance<R: Row>(&mut self, claim: &Claim, held: &[&R], manifest: &Manifest<R>) {
+        for case in held {
+            if !self.cases.contains(case.id()) {
+                self.cases.insert(case.id().to_owned());
+            }
+        }
+        if !held.is_empty() {
+            self.fixed_in = None;
+            self.counts.push(Some(held.len()));
+            return;
+        }
+        let census = self.census(claim, manifest);
+        let could_look = census.unjudged == 0 && manifest.judged_anything();
+        if could_look && census.passing > 0 {
+            self.fixed_in.get_or_insert_with(|| manifest.commit.sha.clone());
+        }
+        self.counts.push(could_look.then_some(0));
+    }
+
+    /// Sorts the cases that the claim has ever held for. One that has left its suite's corpus is not counted.
+    pub fn census<R: Row>(&self, claim: &Claim, manifest: &Manifest<R>) -> Census {
+        let mut census = Census::default();
+        for id in &self.cases {
+            let suite_ran = || !manifest.cases_of(id.split('/').next().unwrap_or_default()).is_empty();
+            *match manifest.case(id) {
+                Some(case) if case.state() == State::Pass => &mut census.passing,
+                Some(case) if claim.selects(case) => &mut census.holding,
+                Some(case) if case.state() == State::Diff => &mut census.elsewhere,
+                None if suite_ran() => continue,
+                _ => &mut census.unjudged,
+            } += 1;
+        }
+        census
+    }
+}

@@ -1,0 +1,139 @@
+//! Where the tickets and the data disagree.
+
+use std::fmt;
+
+use diffboard_manifest::wording::count;
+use diffboard_manifest::{Candidate, Case, Claim, Group, Manifest, Outcome, Row, State};
+
+use super::{Census, Ledger, Ticket, Tickets};
+
+#[derive(Clone, Debug)]
+pub enum Mismatch<'a> {
+    /// A closed ticket's cases diverge.
+    DivergesAgain { ticket: &'a Ticket, cases: Vec<&'a Case> },
+    /// The cases of an open ticket, or of a deliberate difference, all pass.
+    AllPass { ticket: &'a Ticket, passing: usize },
+    /// The census is of the cases that it matched at earlier commits, if any.
+    MatchesNothing { ticket: &'a Ticket, census: Census },
+    /// Findings that share a signature, or lack one, and are not known. The smallest comes first.
+    Uncovered { signature: Option<&'a str>, cases: Vec<&'a Case> },
+}
+
+impl<'a> Mismatch<'a> {
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::DivergesAgain { .. } => "diverges-again",
+            Self::AllPass { .. } => "all-pass",
+            Self::MatchesNothing { .. } => "matches-nothing",
+            Self::Uncovered { .. } => "uncovered",
+        }
+    }
+
+    pub fn ticket(&self) -> Option<&'a Ticket> {
+        match self {
+            Self::DivergesAgain { ticket, .. }
+            | Self::AllPass { ticket, .. }
+            | Self::MatchesNothing { ticket, .. } => Some(ticket),
+            Self::Uncovered { .. } => None,
+        }
+    }
+}
+
+/// A sentence that ends with what to do.
+impl fmt::Display for Mismatch<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::DivergesAgain { ticket, cases } => write!(
+                f,
+                "`{}` is closed, but its cases diverge again ({}, such as {}): reopen it, or mark it deliberate",
+                ticket.id,
+                count(cases.len(), "case"),
+                cases[0].id
+            ),
+            Self::AllPass { ticket, passing } => {
+                let (state, advice) = if ticket.is_deliberate {
+                    ("deliberate", "drop `deliberate` and close it")
+                } else {
+                    ("open", "close it")
+                };
+                write!(
+                    f,
+                    "`{}` is {state}, but its cases all pass ({}): {advice}",
+                    ticket.id,
+                    count(*passing, "case")
+                )
+            }
+            Self::MatchesNothing { ticket, census } if *census == Census::default() => write!(
+                f,
+                "the filter of `{}` matches nothing: mend it, or record a commit that has the bug",
+                ticket.id
+            ),
+            Self::MatchesNothing { ticket, census } => write!(
+                f,
+                "the filter of `{}` matches nothing any more; of its cases, {} now pass and {} diverge for another \
+                 reason: close it, or mend the filter",
+                ticket.id, census.passing, census.elsewhere
+            ),
+            Self::Uncovered { signature, cases } => write!(
+                f,
+                "no ticket covers {}{}: draft one with `diffboard ticket {}`",
+                count(cases.len(), "divergence"),
+                signature.map(|signature| format!(" with the signature {signature}")).unwrap_or_default(),
+                shlex::try_quote(&cases[0].id).unwrap_or_default()
+            ),
+        }
+    }
+}
+
+impl Tickets {
+    /// `latest` is the last manifest that the ledger has recorded.
+    pub fn mismatches<'a>(&'a self, ledger: &Ledger, latest: &'a Manifest) -> Vec<Mismatch<'a>> {
+        let claims = self.claims();
+        let is_known = |case: &Case| {
+            let pair = Candidate::alone(case).pair;
+            Candidate { pair, tickets: &Claim::covering(&claims, &pair) }.is_known()
+        };
+        let unknown: Vec<&Case> =
+            latest.cases.iter().filter(|case| case.state().is_finding() && !is_known(case)).collect();
+        let mut mismatches: Vec<_> = self.iter().filter_map(|ticket| about(ticket, ledger, latest)).collect();
+        let groups = Group::all(unknown.iter().copied()).into_iter();
+        mismatches.extend(
+            groups.map(|group| Mismatch::Uncovered { signature: Some(group.signature), cases: group.cases }),
+        );
+        let unsigned: Vec<&Case> = unknown.into_iter().filter(|case| case.signature.is_none()).collect();
+        mismatches.extend(
+            (!unsigned.is_empty()).then_some(Mismatch::Uncovered { signature: None, cases: unsigned }),
+        );
+        mismatches
+    }
+}
+
+fn about<'a>(ticket: &'a Ticket, ledger: &Ledger, latest: &'a Manifest) -> Option<Mismatch<'a>> {
+    let (claim, standing) = (ticket.claim.as_ref()?, ledger.standing(&ticket.id)?);
+    let census = standing.census(claim, latest);
+    let (passing, held): (Vec<&Case>, Vec<&Case>) =
+        latest.cases.iter().filter(|case| claim.selects(*case)).partition(|case| case.state() == State::Pass);
+    if !held.is_empty() {
+        let cases: Vec<&Case> = held.into_iter().filter(|case| case.state().is_finding()).collect();
+        return (!ticket.is_in_force() && !cases.is_empty())
+            .then_some(Mismatch::DivergesAgain { ticket, cases });
+    }
+    let is_blind = |case: &Case| {
+        let passing = || Case {
+            features: case.features.clone(),
+            tags: case.tags.clone(),
+            ..Case::new(&case.id, "", Outcome::Pass)
+        };
+        case.state() == State::Unjudged && claim.selects(&passing())
+    };
+    // Cases that nobody could look at neither pass nor are missing.
+    if census.unjudged > 0 || !latest.judged_anything() || latest.cases.iter().any(is_blind) {
+        return None;
+    }
+    let passing = census.passing.max(passing.len());
+    if passing > 0 && census.elsewhere == 0 {
+        return ticket.is_in_force().then_some(Mismatch::AllPass { ticket, passing });
+    }
+    let never_matched = standing.cases.is_empty();
+    (ticket.is_in_force() || never_matched).then_some(Mismatch::MatchesNothing { ticket, census })
+}

@@ -1,0 +1,186 @@
+use diffboard_manifest::{Basis, Case, Commit, Manifest, Outcome, Suite};
+
+use super::*;
+
+fn load(files: &[(&str, &str)]) -> Tickets {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        fs_err::create_dir_all(path.parent().unwrap()).unwrap();
+        fs_err::write(path, text).unwrap();
+    }
+    Tickets::load(folder.path()).unwrap()
+}
+
+fn html(body: &str) -> String {
+    let tickets = load(&[("a.md", body), ("Other One.md", "# Other\n")]);
+    tickets.html(tickets.get("a").unwrap(), |id| format!("../{id}/"))
+}
+
+fn remark_lines(ticket: &Ticket) -> Vec<(usize, bool)> {
+    ticket.remarks.iter().map(|remark| (remark.line, remark.voids_claim)).collect()
+}
+
+#[test]
+fn markup_and_script_links_stay_text() {
+    assert_eq!(html("a List<T> <b onclick=x>"), "<p>a List&lt;T&gt; &lt;b onclick=x&gt;</p>\n");
+    assert_eq!(html("<script>x</script>"), "<pre><code>&lt;script&gt;x&lt;/script&gt;</code></pre>\n");
+    for link in
+        ["[a](javascript:x)", "[a](JaVa&#83;cript:x)", "![a](data:x)", "[*a*](//host/x)", "[[javascript:x]]"]
+    {
+        assert_eq!(html(link), format!("<p>{}</p>\n", link.replace('&', "&amp;")));
+    }
+    assert_eq!(html("<javascript:x>"), "<p>&lt;javascript:x&gt;</p>\n");
+    assert_eq!(html("[a]\n\n[a]: javascript:x"), "<p>[a]</p>\n");
+}
+
+#[test]
+fn a_page_loads_nothing_and_has_no_inline_style() {
+    assert_eq!(
+        html("![plot](https://example.org/a.png)"),
+        "<p><a href=\"https://example.org/a.png\">plot</a></p>\n"
+    );
+    let rich = html("| a |\n|--:|\n| 1 |\n\n- [x] done");
+    assert!(rich.contains("<td>1</td>") && rich.contains("<li>☑ done</li>"), "{rich}");
+    assert_eq!(html("# Title\n#### a\n###### b\n## c"), "<h2>a</h2>\n<h3>b</h3>\n<h2>c</h2>\n");
+}
+
+#[test]
+fn links_find_tickets_in_any_spelling_and_come_back_as_backlinks() {
+    for link in ["[[OTHER one|it]]", "[[other-one#log|it]]", "[it](../done/Other%20One.md)"] {
+        assert_eq!(html(link), "<p><a href=\"../other-one/\">it</a></p>\n");
+    }
+    let tickets = load(&[
+        ("a.md", "---\nblocked-by: [b]\n---\n`[[code]]`\n\n[[c]] and\n[[nowhere]]"),
+        ("b.md", "---\nblocked_by: c\n---\n"),
+        ("c.md", "[[c]]"),
+    ]);
+    let backlinks = |id| Vec::from_iter(tickets.get(id).unwrap().backlinks.clone());
+    assert_eq!(
+        (backlinks("b"), backlinks("c")),
+        (vec!["a".to_owned()], vec!["a".to_owned(), "b".to_owned()])
+    );
+    assert_eq!(remark_lines(tickets.get("a").unwrap()), [(7, false)]);
+}
+
+#[test]
+fn a_status_folder_overrules_the_front_matter_and_sets_other_files_apart() {
+    let tickets = load(&[
+        ("BOARD.md", "# Board"),
+        ("backlog/README.md", "# About"),
+        ("backlog/a.md", "---\nstatus: done\n---\n"),
+        ("Done-followup/b.md", "text"),
+        ("rainy-day/b.md", "text"),
+        ("state/STATE.md", "text"),
+        ("state/reports/r.md", "---\nverdict: red\n---\n"),
+        ("loose.md", "---\ncovers: suite:x\n---\n"),
+    ]);
+    let found: Vec<_> =
+        tickets.iter().map(|ticket| (&*ticket.id, ticket.is_open, ticket.remarks.len())).collect();
+    assert_eq!(found, [("a", true, 1), ("b", false, 0), ("b-2", true, 1), ("loose", true, 0)]);
+    assert_eq!(tickets.other_files, 4);
+    let flat = load(&[
+        ("a.md", "text"),
+        ("closed/b.md", "text"),
+        ("layout/c.md", "---\nstatus: Fixed in 2.1\n---\n"),
+    ]);
+    assert_eq!(flat.iter().map(|ticket| ticket.is_open).collect::<Vec<_>>(), [true, false, false]);
+}
+
+#[test]
+fn odd_front_matter_costs_only_the_odd_key() {
+    let tickets = load(&[
+        ("invalid.md", "---\ntitle: a: b\ncovers: suite:x\npin: 0x10\n---\n"),
+        ("unclosed.md", "---\ncovers: suite:x\n\n# Title\n\nSome prose.\n\n---\nMore."),
+        ("typo.md", "---\ncover: suite:x\n---\n"),
+        ("bad-filter.md", "---\ntitle: t\ncovers: outcom:diff\n---\n"),
+        ("bad-pin.md", "---\ncovers: suite:x\npin:\n  a: [1\n---\n"),
+    ]);
+    let read = |id| {
+        tickets.get(id).map(|ticket| (&*ticket.title, ticket.claim.is_some(), remark_lines(ticket))).unwrap()
+    };
+    assert_eq!(read("invalid"), ("a: b", true, vec![(2, false)]));
+    assert_eq!(tickets.get("invalid").unwrap().claim.as_ref().unwrap().pins[0].answer, "0x10");
+    assert_eq!(read("unclosed"), ("Title", true, vec![(1, false)]));
+    assert_eq!(read("typo"), ("typo", false, vec![(2, false)]));
+    assert_eq!(read("bad-filter"), ("t", false, vec![(3, true)]));
+    assert_eq!(read("bad-pin"), ("bad-pin", false, vec![(3, false), (3, true)]));
+}
+
+#[test]
+fn line_ends_a_byte_order_mark_and_letter_case_change_nothing() {
+    let read = |name, text: &str| {
+        let tickets = load(&[(name, text)]);
+        let ticket = tickets.get("a").unwrap();
+        (
+            tickets.html(ticket, str::to_owned),
+            ticket.title.clone(),
+            ticket.is_open,
+            ticket.claim.clone(),
+            remark_lines(ticket),
+        )
+    };
+    let clean = "---\nstatus: done\ncovers:\n  - suite:x\n---\n# T\n\n```\ncode\n```\n[[b]]\n";
+    let windows = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
+    assert_eq!(read("a.md", &windows), read("a.md", clean));
+    assert_eq!(
+        read("A.MD", &clean.replace("status: done", "Status: DONE").replace("covers", "COVERS")),
+        read("a.md", clean)
+    );
+}
+
+/// A commit with a case for each letter: `.` passes, `?` is skipped, and any other is a signature.
+fn commit(sha: usize, verdicts: &str) -> Manifest {
+    let case = |(index, verdict): (usize, char)| match verdict {
+        '.' => Case::new(format!("s/{index}"), "", Outcome::Pass),
+        '?' => Case::new(format!("s/{index}"), "", Outcome::Skip),
+        _ => Case { signature: Some(verdict.into()), ..Case::new(format!("s/{index}"), "", Outcome::Diff) },
+    };
+    let mut manifest = Manifest::new(Commit { sha: sha.to_string(), ..Commit::default() });
+    manifest.put_suite(
+        "s",
+        Suite::new("layout", Basis::Reference),
+        verdicts.chars().enumerate().map(case).collect(),
+    );
+    manifest
+}
+
+fn follow(front_matter: &str, history: &[&str]) -> (Standing, Vec<&'static str>) {
+    let tickets = load(&[("t.md", &format!("---\n{front_matter}\n---\n"))]);
+    let manifests: Vec<_> = history.iter().enumerate().map(|(sha, verdicts)| commit(sha, verdicts)).collect();
+    let mut ledger = Ledger::new(&tickets);
+    manifests.iter().for_each(|manifest| ledger.record(&tickets, manifest));
+    let kinds = tickets.mismatches(&ledger, manifests.last().unwrap()).iter().map(Mismatch::kind).collect();
+    (ledger.standing("t").unwrap().clone(), kinds)
+}
+
+#[test]
+fn a_case_that_went_unseen_is_a_gap_and_not_a_fix() {
+    let (standing, _) = follow("covers: signature:a", &["???", "...", "aa.", ".?.", "...", "..."]);
+    assert_eq!(standing.counts, [None, Some(0), Some(2), None, Some(0), Some(0)]);
+    assert_eq!((standing.first_seen.as_deref(), standing.fixed_in.as_deref()), (Some("2"), Some("4")));
+    assert_eq!(follow("covers: signature:a", &["a.", "..", "a."]).0.fixed_in, None);
+}
+
+#[test]
+fn each_kind_of_mismatch_fires_and_only_where_it_should() {
+    let (open, closed) = ("covers: signature:a", "covers: signature:a\nstatus: closed");
+    let table: &[(&str, &[&str], &[&str])] = &[
+        (open, &["a."], &[]),
+        (open, &["ab"], &["uncovered"]),
+        (open, &["a.", ".."], &["all-pass"]),
+        (open, &["a.", "?."], &[]),
+        (open, &["aa", "b."], &["matches-nothing", "uncovered"]),
+        (open, &[".."], &["matches-nothing"]),
+        ("covers: id:s/0", &[".."], &["all-pass"]),
+        ("covers: id:s/0", &["?."], &[]),
+        (closed, &["a.", ".."], &[]),
+        (closed, &["a.", "..", "a."], &["diverges-again", "uncovered"]),
+        (closed, &[".."], &["matches-nothing"]),
+        ("covers: signature:a\nstatus: closed\ndeliberate: true", &["a."], &[]),
+        ("covers: signature:a\npin: other", &["a."], &["uncovered"]),
+    ];
+    for (front_matter, history, expected) in table {
+        assert_eq!(follow(front_matter, history).1, *expected, "{front_matter} over {history:?}");
+    }
+}

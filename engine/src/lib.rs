@@ -1,1 +1,32 @@
-//! The batch engine.
+//! The batch engine. Data flows one way: config, cases, observations, verdicts, manifest.
+//!
+//! It knows no HTML pages and prints nothing. Only the `diffboard` command uses it; it is not a stable interface.
+
+pub mod atomic;
+mod builtin;
+pub mod cache;
+pub mod checkout;
+pub mod config;
+mod error;
+pub mod gate;
+pub mod git;
+pub mod history;
+pub mod hunt;
+pub mod input;
+pub mod lab;
+pub mod oracle;
+pub mod oracles;
+pub mod parallel;
+pub mod project;
+pub mod run;
+mod session;
+mod stamp;
+pub mod store;
+pub mod tickets;
+pub mod toolchain;
+mod verdict;
+
+pub use builtin::Builtin;
+pub use error::{Complaint, Error, Result, suggest};
+pub use session::{Engine, Progress, Session, Setup};
+pub use verdict::{Finding, Signature, Verdict, proof};

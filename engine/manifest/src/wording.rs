@@ -71,23 +71,30 @@ pub fn unjudged<R: Row>(manifest: &Manifest<R>) -> Option<String> {
     (!parts.is_empty()).then(|| parts.join("; ") + ".")
 }
 
-/// Answers "did it get worse?", then says what could not be judged.
-pub fn headline<R: Row>(comparison: &Comparison<'_, R>) -> String {
+/// Says what could not be judged, or that everything was.
+pub fn judged<R: Row>(manifest: &Manifest<R>) -> String {
+    unjudged(manifest).unwrap_or_else(|| "Every case was judged.".into())
+}
+
+/// Answers "did it get worse?" in a few words.
+pub fn verdict<R: Row>(comparison: &Comparison<'_, R>) -> &'static str {
     let counts = &comparison.counts;
-    let lost = counts.get(Change::Unseen) + counts.get(Change::Removed) + counts.get(Change::Incomparable);
-    let verdict = if counts.worse() > 0 {
+    if counts.worse() > 0 {
         "Worse"
     } else if !comparison.new.judged_anything() || !comparison.old.judged_anything() {
         "Cannot tell"
-    } else if lost > 0 || comparison.pairs.iter().any(|pair| pair.fails_gate()) {
+    } else if counts.get(Change::Incomparable) > 0 || comparison.pairs.iter().any(|pair| pair.fails_gate()) {
         "No worse where it can be compared"
     } else if counts.get(Change::Fixed) > 0 {
         "Better"
     } else {
         "No worse"
-    };
-    let rest = unjudged(comparison.new).unwrap_or_else(|| "Every case was judged.".into());
-    format!("{verdict}: {}. {rest}", changes(counts))
+    }
+}
+
+/// The verdict, the changes, and what could not be judged.
+pub fn headline<R: Row>(comparison: &Comparison<'_, R>) -> String {
+    format!("{}: {}. {}", verdict(comparison), changes(&comparison.counts), judged(comparison.new))
 }
 
 impl fmt::Display for ConditionChange<'_> {

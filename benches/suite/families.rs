@@ -1,0 +1,3 @@
+pub fn run(figures: &mut crate::measure::Figures) {
+    figures.not_measured("families", "its benchmark");
+}

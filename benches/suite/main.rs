@@ -1,0 +1,42 @@
+//! `cargo bench [-- NAME...]`: each figure beside its peer, measured in the same run.
+
+mod board;
+mod families;
+mod layout;
+mod measure;
+mod pasmith;
+mod probes;
+#[path = "../../tests/cli/support/mod.rs"]
+mod support;
+
+use std::process::ExitCode;
+
+use measure::Figures;
+
+type Benchmark = fn(&mut Figures);
+
+const ALL: [(&str, Benchmark); 5] = [
+    ("layout", layout::run),
+    ("probes", probes::run),
+    ("pasmith", pasmith::run),
+    ("families", families::run),
+    ("board", board::run),
+];
+
+fn main() -> ExitCode {
+    let names: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    if let Some(unknown) = names.iter().find(|name| ALL.iter().all(|(known, _)| known != name)) {
+        eprintln!(
+            "no benchmark `{unknown}`; {}",
+            diffboard_engine::suggest(unknown, ALL.map(|(name, _)| name))
+        );
+        return ExitCode::from(2);
+    }
+    let mut figures = Figures::start();
+    for (name, benchmark) in ALL {
+        if names.is_empty() || names.iter().any(|wanted| wanted == name) {
+            benchmark(&mut figures);
+        }
+    }
+    figures.finish()
+}

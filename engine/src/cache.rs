@@ -1,0 +1,131 @@
+//! Every cache goes through here, so that reference mode can switch them all off and their use is counted.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use diffboard_manifest::digest;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::Result;
+use crate::lab::Look;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Uses {
+    pub bypassed: u64,
+    pub hits: u64,
+    pub misses: u64,
+}
+
+/// The caches of one session.
+#[derive(Debug)]
+pub(crate) struct Caches {
+    folder: Option<PathBuf>,
+    reference_mode: bool,
+    /// Another build of diffboard may read the same output differently.
+    own_build: String,
+    uses: Mutex<BTreeMap<String, Uses>>,
+}
+
+impl Caches {
+    pub fn new(folder: Option<PathBuf>, reference_mode: bool) -> Self {
+        let own_build = crate::stamp::of_file(&std::env::current_exe().unwrap_or_default());
+        Self { folder, reference_mode, own_build, uses: Mutex::default() }
+    }
+
+    pub fn named(&self, name: &'static str) -> Cache<'_> {
+        Cache { caches: self, name }
+    }
+
+    pub fn uses(&self) -> BTreeMap<String, Uses> {
+        self.uses.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}
+
+/// One named cache. It is on disk when there is a store, and absent otherwise.
+#[derive(Clone, Copy, Debug)]
+pub struct Cache<'a> {
+    caches: &'a Caches,
+    name: &'static str,
+}
+
+impl<'a> Cache<'a> {
+    /// Remembers a look, unless its failure might not happen again. `key` must cover the tool and the input.
+    pub fn look<T: Serialize + DeserializeOwned>(
+        self,
+        key: &[&str],
+        compute: impl FnOnce() -> Result<Look<T>>,
+    ) -> Result<Look<T>> {
+        self.get_or(key, compute, |look| look.as_ref().err().is_none_or(|blind| blind.is_repeatable()))
+    }
+
+    pub fn get_or<T: Serialize + DeserializeOwned>(
+        self,
+        key: &[&str],
+        compute: impl FnOnce() -> Result<T>,
+        keep: impl FnOnce(&T) -> bool,
+    ) -> Result<T> {
+        let Some(folder) = self.caches.folder.as_ref().filter(|_| !self.caches.reference_mode) else {
+            self.count(|uses| &mut uses.bypassed);
+            return compute();
+        };
+        let key = digest::of_parts([self.caches.own_build.as_str()].iter().chain(key));
+        let folder = folder.join(self.name).join(&key[..2]);
+        let path = folder.join(&key[2..]);
+        if let Some(value) = std::fs::read_to_string(&path).ok().and_then(|entry| read_entry(&entry)) {
+            self.count(|uses| &mut uses.hits);
+            return Ok(value);
+        }
+        self.count(|uses| &mut uses.misses);
+        let value = compute()?;
+        if keep(&value) {
+            let json = serde_json::to_string(&value).map_err(std::io::Error::from)?;
+            fs_err::create_dir_all(&folder)?;
+            fs_err::write(path, [digest::of(json.as_bytes()), json].join("\n"))?;
+        }
+        Ok(value)
+    }
+
+    /// A cache in memory under the same name, for what cannot be serialised.
+    pub fn memo<V>(self) -> Memo<'a, V> {
+        Memo { cache: self, slots: Mutex::default() }
+    }
+
+    fn count(self, counter: fn(&mut Uses) -> &mut u64) {
+        let mut uses = self.caches.uses.lock().unwrap_or_else(PoisonError::into_inner);
+        *counter(uses.entry(self.name.into()).or_default()) += 1;
+    }
+}
+
+/// An entry starts with its own digest, so one that was cut short or damaged is simply a miss.
+fn read_entry<T: DeserializeOwned>(entry: &str) -> Option<T> {
+    let (expected, json) = entry.split_once('\n')?;
+    (digest::of(json.as_bytes()) == expected).then(|| serde_json::from_str(json).ok())?
+}
+
+type Slot<V> = Arc<Mutex<Option<Arc<V>>>>;
+
+/// Computes each key once, however many threads ask.
+pub struct Memo<'a, V> {
+    cache: Cache<'a>,
+    slots: Mutex<HashMap<String, Slot<V>>>,
+}
+
+impl<V> Memo<'_, V> {
+    pub fn get_or(&self, key: &str, compute: impl FnOnce() -> Result<V>) -> Result<Arc<V>> {
+        if self.cache.caches.reference_mode {
+            self.cache.count(|uses| &mut uses.bypassed);
+            return compute().map(Arc::new);
+        }
+        let slot =
+            self.slots.lock().unwrap_or_else(PoisonError::into_inner).entry(key.into()).or_default().clone();
+        let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(value) = &*slot {
+            self.cache.count(|uses| &mut uses.hits);
+            return Ok(value.clone());
+        }
+        self.cache.count(|uses| &mut uses.misses);
+        Ok(slot.insert(Arc::new(compute()?)).clone())
+    }
+}

@@ -1,0 +1,113 @@
+//! The user's repository, through the `git` command. Nothing here changes it.
+
+use std::ffi::OsStr;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use diffboard_manifest::{Commit, visible};
+
+use crate::toolchain::programs;
+use crate::{Complaint, Error, Result};
+
+#[derive(Clone, Debug)]
+pub struct Repo(PathBuf);
+
+impl Repo {
+    pub fn open(folder: &Path) -> Result<Self> {
+        if programs::find("git").is_none() {
+            return Err(Error::Fatal(programs::not_found("git")));
+        }
+        let repo = Self(std::fs::canonicalize(folder).unwrap_or_else(|_| folder.into()));
+        repo.run(["rev-parse", "--git-dir"]).map_err(|error| {
+            Complaint::in_file(
+                folder,
+                format!("is not a git repository ({error}); set `repo` under [project]"),
+            )
+        })?;
+        Ok(repo)
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn command(&self) -> Command {
+        let mut command = Command::new("git");
+        // A hook's variables would point every call at the hook's repository.
+        for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX"] {
+            command.env_remove(name);
+        }
+        command.arg("-C").arg(&self.0).args(["-c", "core.quotePath=false", "-c", "log.showSignature=false"]);
+        command.env("GIT_OPTIONAL_LOCKS", "0").env("LC_ALL", "C").stdin(Stdio::null());
+        command
+    }
+
+    /// What git printed, without the last line end.
+    pub fn run<S: AsRef<OsStr>>(&self, args: impl IntoIterator<Item = S>) -> Result<String> {
+        output_of(self.command().args(args))
+    }
+
+    /// The full sha of the commit that a revision names.
+    pub fn resolve(&self, revision: &str) -> Result<String> {
+        self.run(["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{revision}^{{commit}}")])
+            .map_err(|error| match error {
+                Error::Interrupted => error,
+                _ => Error::usage(format!(
+                    "`{revision}` is no commit in {}; check it, or fetch it",
+                    self.0.display()
+                )),
+            })
+    }
+
+    pub fn commit(&self, sha: &str) -> Result<Commit> {
+        let subject = visible::one_line(&self.format(sha, "%s")?);
+        Ok(Commit { dirty: false, sha: sha.into(), subject })
+    }
+
+    /// One of `git log`'s formats, for one commit.
+    pub fn format(&self, sha: &str, format: &str) -> Result<String> {
+        self.run(["log", "-1", "--encoding=UTF-8", &format!("--format={format}"), sha, "--"])
+    }
+
+    /// The nearest first-parent ancestor that `wanted` accepts, and how many steps away it is.
+    pub fn nearest_ancestor(
+        &self,
+        sha: &str,
+        wanted: impl Fn(&str) -> bool,
+    ) -> Result<Option<(String, usize)>> {
+        let mut walk = self.command();
+        walk.args(["rev-list", "--first-parent", sha, "--"]).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut walk = walk.spawn()?;
+        let lines =
+            walk.stdout.take().into_iter().flat_map(|out| BufReader::new(out).lines().map_while(Result::ok));
+        let mut last = (sha.to_owned(), 0);
+        let found = lines.zip(0..).skip(1).inspect(|step| last.clone_from(step)).find(|(sha, _)| wanted(sha));
+        // The rest of the walk ends on its closed pipe.
+        walk.wait()?;
+        if found.is_some() {
+            return Ok(found);
+        }
+        // Where a shallow clone ends, the commit itself still names its parent.
+        let raw = self.run(["cat-file", "commit", &last.0]).unwrap_or_default();
+        let parent =
+            raw.lines().take_while(|line| !line.is_empty()).find_map(|line| line.strip_prefix("parent "));
+        Ok(parent.filter(|parent| wanted(parent)).map(|parent| (parent.into(), last.1 + 1)))
+    }
+
+    /// The first-parent commits after `old` up to `new` that touch `inputs` (or anything), oldest first.
+    pub fn commits_touching(&self, old: &str, new: &str, inputs: &[String]) -> Result<Vec<String>> {
+        let range = ["rev-list", "--first-parent", "--reverse", new, &format!("^{old}"), "--"];
+        let shas = self.run(range.into_iter().chain(inputs.iter().map(String::as_str)))?;
+        Ok(shas.lines().map(Into::into).collect())
+    }
+}
+
+pub(crate) fn output_of(command: &mut Command) -> Result<String> {
+    let output = command.output()?;
+    crate::lab::check_interrupt()?;
+    if !output.status.success() {
+        return Err(Error::Fatal(format!("git: {}", String::from_utf8_lossy(&output.stderr).trim())));
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).trim_end_matches('\n').into())
+}

@@ -1,0 +1,1 @@
+//! Backfill and bisect.

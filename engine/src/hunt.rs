@@ -1,0 +1,1 @@
+//! Hunts on new seeds.

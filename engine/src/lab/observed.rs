@@ -1,0 +1,148 @@
+//! The line between having looked and having failed to look.
+
+use std::sync::LazyLock;
+
+use diffboard_manifest::{Side, bucket, visible};
+use regex::Regex;
+use serde::{Deserialize, Serialize};
+
+use super::{End, Job, Output, Scratch};
+
+const LOG_LIMIT_BYTES: usize = 8 << 10;
+
+/// Either what was seen, or why nothing was.
+pub type Look<T> = Result<Observed<T>, Blind>;
+
+/// Something read from the whole output of a job. Only the lab makes one, and a verdict needs one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Observed<T>(T);
+
+impl<T> Observed<T> {
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Observed<U> {
+        Observed(change(self.0))
+    }
+
+    pub fn as_ref(&self) -> Observed<&T> {
+        Observed(&self.0)
+    }
+
+    pub fn zip<U>(self, other: Observed<U>) -> Observed<(T, U)> {
+        Observed((self.0, other.0))
+    }
+
+    pub fn into_inner(self) -> T {
+        self.0
+    }
+
+    /// Takes a batch apart.
+    pub fn split(self) -> impl Iterator<Item = Observed<T::Item>>
+    where
+        T: IntoIterator,
+    {
+        self.0.into_iter().map(Observed)
+    }
+}
+
+impl<T> std::ops::Deref for Observed<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+/// Why one side could not be looked at.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Blind {
+    pub side: Side,
+    pub bucket: String,
+    /// One line that names the side.
+    pub note: String,
+    /// The tool's own message, free of temporary paths.
+    pub log: String,
+}
+
+impl Blind {
+    /// `what` continues a sentence that starts with the side: "could not build the case".
+    pub fn new(side: Side, bucket: &str, what: impl std::fmt::Display) -> Self {
+        let note = visible::one_line(&format!("the {side} {what}"));
+        Self { side, bucket: bucket.into(), note, log: String::new() }
+    }
+
+    /// Whether the same tool and input would fail the same way, whatever else the machine is doing.
+    pub fn is_repeatable(&self) -> bool {
+        self.side != Side::Harness && ![bucket::TIMEOUT, bucket::TOOL_MISSING].contains(&self.bucket.as_str())
+    }
+}
+
+/// A job that is over.
+#[derive(Debug)]
+pub struct Ran {
+    side: Side,
+    output: Output,
+    aliases: Vec<(String, &'static str)>,
+}
+
+impl Ran {
+    pub(super) fn new(job: &Job, output: Output, scratch: &Scratch) -> Self {
+        let mut aliases = job.aliases.clone();
+        aliases.push((scratch.path().to_string_lossy().into_owned(), "{scratch}"));
+        aliases.retain(|(path, _)| path.len() > 1);
+        aliases.sort_by_key(|(path, _)| std::cmp::Reverse(path.len()));
+        Self { side: job.side, output, aliases }
+    }
+
+    pub fn output(&self) -> &Output {
+        &self.output
+    }
+
+    /// Reads a job that came to its own end. `read` refuses output that is not whole by saying what
+    /// the side did: "printed no end marker". A job that was stopped is never handed to it.
+    pub fn observe<T>(&self, read: impl FnOnce(&Output) -> Result<T, String>) -> Look<T> {
+        let end = &self.output.end;
+        match end {
+            End::TimedOut => Err(self.blind(bucket::TIMEOUT, end)),
+            End::Flooded => Err(self.blind(bucket::OUTPUT_FLOOD, end)),
+            End::NotStarted(_) => Err(self.blind(bucket::TOOL_MISSING, end)),
+            End::Exited(_) => {
+                read(&self.output).map(Observed).map_err(|what| self.blind(bucket::BAD_OUTPUT, what))
+            }
+            End::Signalled(_) => {
+                read(&self.output).map(Observed).map_err(|_| self.blind(bucket::RUN_CRASH, end))
+            }
+        }
+    }
+
+    /// A failure of this job, with its message attached.
+    pub fn blind(&self, bucket: &str, what: impl std::fmt::Display) -> Blind {
+        Blind { log: self.log(), ..Blind::new(self.side, bucket, self.scrub(&what.to_string())) }
+    }
+
+    /// The start of what the job printed, fit to be stored. How far a hung job got is chance, so that is left out.
+    pub fn log(&self) -> String {
+        // A compiler's own temporary files have random names.
+        static TEMPORARY: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"\{scratch\}/[-.0-9A-Z_a-z]+").expect("the pattern is valid"));
+        if self.output.end == End::TimedOut {
+            return String::new();
+        }
+        let start = |bytes: &[u8]| {
+            String::from_utf8_lossy(&bytes[..bytes.len().min(8 * LOG_LIMIT_BYTES)]).into_owned()
+        };
+        let mut log = self.scrub(&(start(&self.output.stderr) + &start(&self.output.stdout)));
+        if log.contains("{scratch}/") {
+            log = TEMPORARY.replace_all(&log, "{temporary}").into_owned();
+        }
+        if log.len() > LOG_LIMIT_BYTES {
+            log.truncate(log.floor_char_boundary(LOG_LIMIT_BYTES));
+            log.push_str("\n[cut]");
+        }
+        log.trim_end().into()
+    }
+
+    /// Replaces the scratch folder, the checkout and the job's other aliased paths.
+    pub fn scrub(&self, text: &str) -> String {
+        self.aliases.iter().fold(text.into(), |text: String, (path, alias)| text.replace(path, alias))
+    }
+}

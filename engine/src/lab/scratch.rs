@@ -1,0 +1,36 @@
+//! A folder for one job or a few, gone when it is dropped.
+
+use std::path::{Path, PathBuf};
+
+use crate::Result;
+
+#[derive(Debug)]
+pub struct Scratch(PathBuf);
+
+impl Scratch {
+    pub(super) fn create(path: PathBuf) -> Result<Self> {
+        fs_err::create_dir(&path)?;
+        Ok(Self(path))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// Writes a file, and any folders that lead to it.
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> Result<PathBuf> {
+        let path = self.0.join(name);
+        if let Some(folder) = path.parent().filter(|folder| *folder != self.0) {
+            fs_err::create_dir_all(folder)?;
+        }
+        fs_err::write(&path, content)?;
+        Ok(path)
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        // What stays behind is the janitor's.
+        let _ = std::fs::remove_dir_all(&self.0);
+    }
+}

@@ -1,0 +1,176 @@
+//! What an oracle is given to work with.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use diffboard_manifest::Side;
+use serde::de::DeserializeOwned;
+
+use crate::cache::{Cache, Caches};
+use crate::checkout::Checkout;
+use crate::config::{Config, SuiteConfig, ToolchainConfig};
+use crate::lab::Lab;
+use crate::toolchain::{Dialect, Tool, Toolchain};
+use crate::{Builtin, Result, input, suggest};
+
+/// Where the engine reports what it is doing. It prints nothing itself.
+pub trait Progress: Sync {
+    /// `steps` is 0 for work of unknown length.
+    fn begin(&self, what: &str, steps: usize);
+    fn advance(&self, steps: usize);
+    fn end(&self);
+    fn note(&self, message: &str);
+}
+
+/// What lasts for a whole command.
+pub struct Engine {
+    pub lab: Lab,
+    pub builtin: Builtin,
+    pub jobs: usize,
+    /// No batches, no caches, one job at a time. It must change no verdict.
+    pub reference_mode: bool,
+    pub progress: Box<dyn Progress>,
+}
+
+impl Engine {
+    pub fn new(
+        builtin: Builtin,
+        jobs: usize,
+        timeout: Option<Duration>,
+        reference_mode: bool,
+        progress: Box<dyn Progress>,
+    ) -> Result<Self> {
+        let jobs = if reference_mode { 1 } else { jobs.max(1) };
+        Ok(Self { lab: Lab::new(timeout)?, builtin, jobs, reference_mode, progress })
+    }
+}
+
+/// A config, and the checkout that its commands refer to.
+pub struct Session<'a> {
+    pub engine: &'a Engine,
+    pub config: &'a Config,
+    pub checkout: Option<&'a Checkout>,
+    pub(crate) caches: Caches,
+}
+
+impl<'a> Session<'a> {
+    /// Without a checkout, `{checkout}` is the repository's folder and nothing is cached on disk.
+    pub fn new(engine: &'a Engine, config: &'a Config, checkout: Option<&'a Checkout>) -> Self {
+        let folder = checkout.map(|_| config.store_folder().join("cache"));
+        Self { engine, config, checkout, caches: Caches::new(folder, engine.reference_mode) }
+    }
+
+    pub fn setup(&'a self, suite: &'a SuiteConfig) -> Setup<'a> {
+        Setup { engine: self.engine, session: self, suite }
+    }
+
+    pub fn checkout_folder(&self) -> PathBuf {
+        self.checkout.map_or_else(|| self.config.repo_folder(), |checkout| checkout.folder().into())
+    }
+}
+
+/// One suite of a session.
+#[derive(Clone, Copy)]
+pub struct Setup<'a> {
+    pub engine: &'a Engine,
+    pub session: &'a Session<'a>,
+    pub suite: &'a SuiteConfig,
+}
+
+impl<'a> Setup<'a> {
+    pub fn lab(self) -> &'a Lab {
+        &self.engine.lab
+    }
+
+    pub fn cache(self, name: &'static str) -> Cache<'a> {
+        assert!(
+            self.suite.kind.caches.contains(&name),
+            "the cache `{name}` is not listed in its oracle's `Kind`"
+        );
+        self.session.caches.named(name)
+    }
+
+    pub fn options<T: DeserializeOwned>(self) -> Result<T> {
+        self.suite.section.read_options()
+    }
+
+    pub fn subject(self, dialect: Dialect) -> Result<Toolchain<'a>> {
+        self.toolchain(Side::Subject, &self.suite.keys.subject, dialect)
+    }
+
+    pub fn reference(self, dialect: Dialect) -> Result<Toolchain<'a>> {
+        let name = self.suite.keys.reference.as_deref().unwrap_or(dialect.default_reference());
+        self.toolchain(Side::Reference, name, dialect)
+    }
+
+    /// Takes the name of a toolchain in the config, or else a command.
+    pub fn toolchain(self, side: Side, name: &str, dialect: Dialect) -> Result<Toolchain<'a>> {
+        let (name, toolchains) = (name.trim(), &self.session.config.toolchains);
+        let any_case =
+            || toolchains.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|found| found.1);
+        if let Some(config) = toolchains.get(name).or_else(any_case) {
+            return Toolchain::new(self, side, config, dialect);
+        }
+        let toolchain = Toolchain::new(
+            self,
+            side,
+            &ToolchainConfig { compile: name.into(), ..Default::default() },
+            dialect,
+        )?;
+        let fix = suggest(name, toolchains.keys().map(String::as_str));
+        if toolchain.tool().missing().is_some() && fix.starts_with("did you mean") {
+            let message = format!("`{name}` is neither a toolchain nor a program; {fix}");
+            return Err(self.suite.complain(side.word(), message).into());
+        }
+        Ok(toolchain)
+    }
+
+    /// Any other program, by a command line.
+    pub fn tool(self, side: Side, command: &str) -> Result<Tool> {
+        Tool::new(self.session, side, command).map_err(|why| self.suite.complain(side.word(), why).into())
+    }
+
+    /// A path from the config: relative to it, or starting with `{checkout}`.
+    pub fn path(self, typed: &str) -> PathBuf {
+        match typed.strip_prefix("{checkout}") {
+            Some(rest) => self.session.checkout_folder().join(rest.trim_start_matches('/')),
+            None => self.session.config.base.join(typed),
+        }
+    }
+
+    /// The suite's `files`, each once. A folder gives those below it that have one of the extensions.
+    pub fn files(self, extensions: &[&str]) -> Result<Vec<PathBuf>> {
+        let mut files = Vec::new();
+        for typed in self.suite.keys.files.iter() {
+            let paths = self.expand(typed);
+            if paths.is_empty() {
+                return Err(self
+                    .suite
+                    .complain("files", format!("`{typed}` names no file; check the path"))
+                    .into());
+            }
+            for path in paths {
+                if path.is_dir() {
+                    let below = input::files_below(&path)?.into_iter();
+                    files.extend(below.filter(|file| input::has_extension(file, extensions)));
+                } else {
+                    files.push(path);
+                }
+            }
+        }
+        let mut seen = std::collections::HashSet::new();
+        files.retain(|file| seen.insert(file.clone()));
+        Ok(files)
+    }
+
+    fn expand(self, typed: &str) -> Vec<PathBuf> {
+        let path = self.path(typed);
+        let Some(star) = typed.find(['*', '?', '[']).filter(|_| !path.exists()) else {
+            return Vec::from_iter(path.exists().then_some(path));
+        };
+        let (folder, pattern) = typed.split_at(typed[..star].rfind('/').map_or(0, |slash| slash + 1));
+        let folder = glob::Pattern::escape(&self.path(folder).to_string_lossy());
+        let matches = glob::glob(&Path::new(&folder).join(pattern).to_string_lossy());
+        matches.map(|paths| paths.flatten().collect()).unwrap_or_default()
+    }
+}

@@ -1,0 +1,176 @@
+//! A command from the config, found on disk and fingerprinted.
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use diffboard_manifest::{Side, bucket, digest};
+
+use super::programs;
+use crate::lab::{Blind, Job};
+use crate::{Session, stamp};
+
+const CHECKOUT: &str = "{checkout}";
+/// Options whose value is a path, joined on or as the next word.
+const PATH_OPTIONS: [&str; 12] = [
+    "-I",
+    "-L",
+    "-B",
+    "-Fu",
+    "-Fi",
+    "-isystem",
+    "-iquote",
+    "-idirafter",
+    "-include",
+    "--sysroot=",
+    "--sysroot",
+    "-specs=",
+];
+/// These change with any system package, and so stand for the headers and libraries that a tool uses.
+const PACKAGE_LISTS: [&str; 4] =
+    ["/var/lib/dpkg/status", "/var/lib/rpm/rpmdb.sqlite", "/var/lib/pacman/local", "/lib/apk/db/installed"];
+
+#[derive(Debug)]
+pub struct Tool {
+    side: Side,
+    typed: String,
+    /// With `{checkout}` filled in, and paths made absolute, since jobs run elsewhere.
+    words: Vec<String>,
+    program: Option<PathBuf>,
+    /// The program, and the files and folders that its arguments name.
+    paths: Vec<PathBuf>,
+    watched: Vec<(PathBuf, String)>,
+    checkout: PathBuf,
+    base: PathBuf,
+    /// The state of the checkout's inputs, if they can affect this tool.
+    inputs: Option<String>,
+    key: OnceLock<String>,
+}
+
+impl Tool {
+    pub(crate) fn new(session: &Session<'_>, side: Side, typed: &str) -> Result<Self, String> {
+        let split =
+            shlex::split(typed).ok_or_else(|| format!("a quote is never closed in `{typed}`; close it"))?;
+        let first = split.first().ok_or_else(|| format!("the {side}'s command is empty; name a program"))?;
+        let (base, checkout) = (session.config.base.clone(), session.checkout_folder());
+        let fill = |word: &str| word.replace(CHECKOUT, &checkout.to_string_lossy());
+        let program = programs::find_from(&base, &fill(first));
+        let mut words = vec![if first.contains('/') { absolute(&base, &fill(first)) } else { first.clone() }];
+        let mut paths = Vec::from_iter(program.clone());
+        for (previous, word) in split.iter().zip(&split[1..]) {
+            let (word, path) = locate(&base, previous, fill(word));
+            words.push(word);
+            paths.extend(path);
+        }
+        let uses_checkout = typed.contains(CHECKOUT);
+        if let Some(elsewhere) = session.checkout.filter(|_| side == Side::Subject && !uses_checkout) {
+            elsewhere.refuse_work_tree_programs(&paths)?;
+        }
+        let files = paths.iter().filter(|path| path.is_file());
+        let watched = files.map(|file| (file.clone(), stamp::of_file(file))).collect();
+        let inputs = session
+            .checkout
+            .filter(|_| side == Side::Subject || uses_checkout)
+            .map(|at| at.inputs_key().into());
+        Ok(Self {
+            side,
+            typed: typed.trim().into(),
+            words,
+            program,
+            paths,
+            watched,
+            checkout,
+            base,
+            inputs,
+            key: OnceLock::new(),
+        })
+    }
+
+    pub fn side(&self) -> Side {
+        self.side
+    }
+
+    /// The command as the user wrote it, which is the same on every machine.
+    pub fn typed(&self) -> &str {
+        &self.typed
+    }
+
+    pub fn words(&self) -> &[String] {
+        &self.words
+    }
+
+    pub fn program(&self) -> Option<&Path> {
+        self.program.as_deref()
+    }
+
+    /// Whether the commit under test builds it, so that it changes as a matter of course.
+    pub fn is_in_checkout(&self) -> bool {
+        self.typed.contains(CHECKOUT)
+    }
+
+    /// Why nothing can be run, if the program is not there.
+    pub fn missing(&self) -> Option<Blind> {
+        let name = shlex::Shlex::new(&self.typed).next().unwrap_or_default();
+        let what = || format!("is missing: {}", programs::not_found(&name));
+        self.program.is_none().then(|| Blind::new(self.side, bucket::TOOL_MISSING, what()))
+    }
+
+    /// The command as it stands; add arguments to it.
+    pub fn job(&self) -> Job {
+        self.job_of(&self.words)
+    }
+
+    /// A job with other words that still counts as this tool: it is fatal if the tool changes under it.
+    pub fn job_of<S: AsRef<std::ffi::OsStr>>(&self, argv: impl IntoIterator<Item = S>) -> Job {
+        // With the config at the top of the checkout, both aliases apply, and the first wins everywhere.
+        Job::new(self.side, argv).watch(&self.watched).alias(&self.checkout, ".").alias(&self.base, ".")
+    }
+
+    /// For cache keys: the command, every file that it names, the system's packages and the project's inputs.
+    pub fn key(&self) -> &str {
+        self.key.get_or_init(|| {
+            let states = self.paths.iter().map(|path| {
+                match path.starts_with(&self.checkout) && self.is_in_checkout() {
+                    true => content_digest(path),
+                    false => stamp::of_tree(path, None) + &stamp::of_file(path),
+                }
+            });
+            let packages = PACKAGE_LISTS.iter().map(|list| stamp::of_file(Path::new(list)));
+            let own = [self.side.to_string(), self.typed.clone(), std::env::var("PATH").unwrap_or_default()];
+            digest::of_parts(own.into_iter().chain(states).chain(packages).chain(self.inputs.clone()))
+        })
+    }
+
+    /// `subject` and `subject binary`, or the same for the reference. A binary from the checkout is no condition.
+    pub fn conditions(&self) -> Vec<(String, String)> {
+        let mut conditions = vec![(self.side.to_string(), self.typed.clone())];
+        if !self.is_in_checkout() && !self.watched.is_empty() {
+            let binary = digest::short(self.watched.iter().map(|(file, _)| content_digest(file)));
+            conditions.push((format!("{} binary", self.side), binary));
+        }
+        conditions
+    }
+}
+
+fn content_digest(file: &Path) -> String {
+    std::fs::read(file).map(|bytes| digest::of(&bytes)).unwrap_or_default()
+}
+
+fn absolute(base: &Path, path: &str) -> String {
+    base.join(path).components().collect::<PathBuf>().to_string_lossy().into_owned()
+}
+
+/// Makes an argument absolute if it names something beside the config, and says what it names.
+fn locate(base: &Path, previous: &str, word: String) -> (String, Option<PathBuf>) {
+    let option = PATH_OPTIONS.iter().find(|option| word.starts_with(**option)).copied().unwrap_or_default();
+    let rest = &word[option.len()..];
+    let path = base.join(rest);
+    let is_path =
+        !option.is_empty() || PATH_OPTIONS.contains(&previous) || rest.contains('/') || path.is_file();
+    if rest.is_empty() || !is_path || !(path.is_file() || path.is_dir()) {
+        return (word, None);
+    }
+    let rest = absolute(base, rest);
+    // A whole system's worth of files is the package lists' to cover.
+    let is_system = path.is_dir() && (rest == "/" || rest.starts_with("/usr"));
+    ([option, &rest].concat(), (!is_system).then(|| rest.into()))
+}

@@ -1,0 +1,163 @@
+//! The only way to a pass or a diff is through a comparison of observations.
+
+use diffboard_manifest::{Basis, Case, Exhibit, Outcome, Proof, ProofStatus, digest, visible};
+
+use crate::lab::{Blind, Observed};
+
+const MAX_SLUG_BYTES: usize = 96;
+const MAX_ANSWER_BYTES: usize = 240;
+
+/// The cause of a finding. One bug is one signature, however many cases hit it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Signature {
+    slug: String,
+    title: String,
+}
+
+impl Signature {
+    /// `name` starts with the oracle's, and becomes a part of URLs; `title` is a phrase for people.
+    pub fn new(name: &str, title: impl Into<String>) -> Self {
+        let words =
+            name.split(|character: char| !character.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        let slug = words.collect::<Vec<_>>().join("-").to_ascii_lowercase();
+        Self { slug: shorten(slug, MAX_SLUG_BYTES, "-"), title: title.into() }
+    }
+
+    pub fn slug(&self) -> &str {
+        &self.slug
+    }
+}
+
+/// How two observations differ.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub bucket: &'static str,
+    pub signature: Signature,
+    /// What the subject said. It must change whenever the wrong answer does; a long one is cut to a digest.
+    pub answer: String,
+    pub expected: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    case: Case,
+    title: Option<String>,
+}
+
+impl Verdict {
+    /// A pass if `differ` finds nothing, and a diff otherwise.
+    pub fn compare<A, B>(
+        subject: &Observed<A>,
+        other: &Observed<B>,
+        differ: impl FnOnce(&A, &B) -> Option<Finding>,
+    ) -> Self {
+        Self::against_truth(subject, |subject| differ(subject, other))
+    }
+
+    /// The same, where the other side is a known answer.
+    pub fn against_truth<T>(subject: &Observed<T>, differ: impl FnOnce(&T) -> Option<Finding>) -> Self {
+        let Some(finding) = differ(subject) else { return Self::of(Outcome::Pass) };
+        let mut verdict = Self::of(Outcome::Diff).bucket(finding.bucket).signature(finding.signature);
+        let line = |text: String| {
+            Some(shorten(visible::escape(text.as_bytes()).replace('\n', "\\n"), MAX_ANSWER_BYTES, "… #"))
+        };
+        (verdict.case.answer, verdict.case.expected) = (line(finding.answer), line(finding.expected));
+        verdict
+    }
+
+    pub fn error(blind: Blind) -> Self {
+        let mut verdict = Self::of(Outcome::Error).bucket(&blind.bucket);
+        verdict.case.side = Some(blind.side);
+        verdict.explained_by(blind)
+    }
+
+    pub fn skip(reason: impl AsRef<str>) -> Self {
+        Self::of(Outcome::Skip).note(reason)
+    }
+
+    /// A skip for a case that the reference cannot answer.
+    pub fn skip_for(blind: Blind) -> Self {
+        Self::of(Outcome::Skip).explained_by(blind)
+    }
+
+    fn of(outcome: Outcome) -> Self {
+        Self { case: Case::new("", "", outcome), title: None }
+    }
+
+    fn explained_by(self, blind: Blind) -> Self {
+        let log =
+            (!blind.log.is_empty()).then(|| Exhibit::log(format!("the {}'s message", blind.side), blind.log));
+        self.note(blind.note).evidence(log)
+    }
+
+    pub fn bucket(mut self, bucket: &str) -> Self {
+        self.case.bucket = Some(bucket.into());
+        self
+    }
+
+    pub fn signature(mut self, signature: Signature) -> Self {
+        (self.case.signature, self.title) = (Some(signature.slug), Some(signature.title));
+        self
+    }
+
+    pub fn basis(mut self, basis: Basis) -> Self {
+        self.case.basis = Some(basis);
+        self
+    }
+
+    pub fn note(mut self, note: impl AsRef<str>) -> Self {
+        self.case.note = Some(visible::one_line(note.as_ref()));
+        self
+    }
+
+    pub fn tag(mut self, tag: &str) -> Self {
+        self.case.tags.push(tag.into());
+        self
+    }
+
+    pub fn size(mut self, size: usize) -> Self {
+        self.case.size = Some(size.try_into().unwrap_or(u32::MAX));
+        self
+    }
+
+    pub fn evidence(mut self, exhibits: impl IntoIterator<Item = Exhibit>) -> Self {
+        self.case.evidence.extend(exhibits);
+        self
+    }
+
+    /// The verdict so far. Its id and input are not filled in yet.
+    pub fn case(&self) -> &Case {
+        &self.case
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        self.case.outcome
+    }
+
+    /// The case, and its signature's title.
+    pub(crate) fn into_parts(self) -> (Case, Option<String>) {
+        (self.case, self.title)
+    }
+}
+
+/// Judges a planted fault: it is proven only if it is a diff while the same case without it is a pass.
+pub fn proof(name: &str, kind: &str, control: &Verdict, faulty: &Verdict) -> Proof {
+    let why = |verdict: &Verdict| verdict.case.note.clone().unwrap_or_else(|| verdict.outcome().to_string());
+    let (status, note) = match (control.outcome(), faulty.outcome()) {
+        (Outcome::Pass, Outcome::Diff) => (ProofStatus::Pass, "the planted fault was seen".into()),
+        (Outcome::Pass, Outcome::Pass) => (ProofStatus::Fail, "the planted fault went unseen".into()),
+        (Outcome::Pass, _) => {
+            (ProofStatus::Unproven, format!("the planted fault was not judged: {}", why(faulty)))
+        }
+        _ => (ProofStatus::Unproven, format!("the case does not pass without the fault: {}", why(control))),
+    };
+    Proof { kind: kind.into(), name: name.into(), note, status }
+}
+
+/// Cuts a text to a length, and keeps it distinct through a digest of all of it.
+fn shorten(text: String, max_bytes: usize, joint: &str) -> String {
+    if text.len() <= max_bytes {
+        return text;
+    }
+    [&text[..text.floor_char_boundary(max_bytes - 24)], joint, &digest::short([&text])].concat()
+}

@@ -1,0 +1,41 @@
+//! `diffboard diff`.
+
+use diffboard_manifest::Comparison;
+
+use crate::context::Context;
+use crate::exit::Exit;
+use crate::report::{Selection, View};
+
+const EXAMPLES: &str = "\
+Examples:
+  diffboard diff HEAD~1 HEAD
+  diffboard diff HEAD diffboard-data/worktree.json --filter change:regressed";
+
+/// Say what changed between two commits, case by case
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The earlier revision or manifest file
+    #[arg(value_name = "A")]
+    old: String,
+    /// The later one
+    #[arg(value_name = "B")]
+    new: String,
+    #[command(flatten)]
+    selection: Selection,
+}
+
+pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
+    let (old, new) = (context.manifest(&args.old)?, context.manifest(&args.new)?);
+    let project = context.project_if_any()?;
+    let view = View::new(&args.selection, project.as_ref())?;
+    let comparison = view.narrow(Comparison::of(&old, &new));
+    view.print_comparison(&comparison, context.format)?;
+    Ok(if comparison.pairs.iter().any(|pair| view.is_worse(pair)) {
+        Exit::Findings
+    } else if old.judged_anything() && new.judged_anything() {
+        Exit::Fine
+    } else {
+        Exit::CouldNotJudge
+    })
+}

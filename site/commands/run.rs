@@ -1,0 +1,80 @@
+//! `diffboard run`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use diffboard_engine::checkout::Source;
+use diffboard_engine::project::{Kept, Project, Request};
+use diffboard_engine::run::Shard;
+use diffboard_engine::{Error, Session};
+
+use crate::context::Context;
+use crate::exit::Exit;
+use crate::progress::say;
+use crate::report::{Selection, View, shown_path};
+
+const EXAMPLES: &str = "\
+Examples:
+  diffboard run                       every suite, on the work tree
+  diffboard run layout --commit v1.2  one suite, on a scratch checkout of another commit
+  diffboard run --shard 2/8           an eighth of the cases; `diffboard merge` joins them";
+
+/// Build a commit, judge it, and store its manifest
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Suites from the config [default: all]
+    #[arg(value_name = "SUITE")]
+    suites: Vec<String>,
+    /// Judge this commit, in a scratch checkout unless --checkout names one
+    #[arg(long, value_name = "REV")]
+    commit: Option<String>,
+    /// Judge the checkout or export in this folder
+    #[arg(long, value_name = "DIR")]
+    checkout: Option<PathBuf>,
+    /// Do not run the project's build
+    #[arg(long)]
+    no_build: bool,
+    /// Judge only part I of N, and write it to the store's shards/ folder
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Hunt on new seeds for this long, such as 90s or 10m, and store no manifest
+    #[arg(long = "for", value_name = "DURATION", value_parser = super::hunt::duration, conflicts_with = "shard")]
+    hunt: Option<Duration>,
+}
+
+pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
+    let (project, engine) = (context.project()?, context.engine()?);
+    let source = Source { commit: args.commit, folder: args.checkout, no_build: args.no_build };
+    if let Some(length) = args.hunt {
+        let suites = project.config.select(&args.suites)?;
+        let checkout = project.checkout(&engine, &source)?;
+        if let Some(failure) = &checkout.build_failure {
+            return Err(Error::Fatal(format!("the build failed:\n{}", failure.log)).into());
+        }
+        return super::hunt::run(
+            &Session::new(&engine, &project.config, Some(&checkout)),
+            &suites,
+            length,
+            context,
+        );
+    }
+    let kept = project.run(&engine, &Request { source, suites: args.suites, shard: args.shard })?;
+    report(&project, &kept, args.shard.is_none(), context)
+}
+
+/// Prints what was stored; `is_whole` adds the change since the nearest recorded ancestor.
+pub fn report(project: &Project, kept: &Kept, is_whole: bool, context: &Context) -> anyhow::Result<Exit> {
+    kept.record.build_log.iter().for_each(say);
+    let baseline = if is_whole { project.baseline_for(&kept.manifest.commit)? } else { None };
+    View::new(&Selection::default(), Some(project))?.print_manifest(
+        &kept.manifest,
+        baseline.as_ref(),
+        context.format,
+    )?;
+    if kept.manifest.commit.dirty {
+        say("The tree has uncommitted changes, so these verdicts are not stored under its sha.");
+    }
+    say(format!("wrote {}", shown_path(&kept.path)));
+    Ok(if kept.judged_anything { Exit::Fine } else { Exit::CouldNotJudge })
+}

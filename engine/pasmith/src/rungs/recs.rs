@@ -6,7 +6,7 @@ use crate::value::{IntType, Place};
 
 pub const RUNG: Rung = Rung {
     name: "recs",
-    bug: "a copy of a record loses a field",
+    bug: "a copied field holds a wrong value",
     mutation: Some(Mutation::Value),
     probability: 70,
     tag: "rc",

@@ -1,10 +1,11 @@
 //! Finds the tickets in a folder, which may be flat or sorted into folders by status.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use super::ticket::{Ticket, id_of};
 use super::{Remark, Tickets, front_matter};
+use crate::config::Config;
+use crate::{Result, input};
 
 const OPEN: [&str; 8] = ["open", "backlog", "todo", "new", "doing", "working", "urgent", "blocked"];
 const CLOSED: [&str; 14] = [
@@ -66,26 +67,40 @@ impl Found {
 }
 
 impl Tickets {
+    /// A folder that is named but not there yet holds no tickets, since git keeps no empty folder.
+    pub fn of(config: &Config) -> Result<Self> {
+        match config.tickets_folder() {
+            Some(root) if root.exists() => Self::load(&root),
+            root => Ok(Self { root: root.unwrap_or_default(), ..Self::default() }),
+        }
+    }
+
     /// Fails only where a folder cannot be listed. An odd file gets a remark.
-    pub fn load(root: &Path) -> io::Result<Self> {
+    pub fn load(root: &Path) -> Result<Self> {
         let mut found = Vec::new();
         walk(root, Path::new(""), &mut found)?;
         found.sort_by(|a, b| a.file.cmp(&b.file));
         // Where even open tickets have a folder, what lies outside the status folders is something else.
-        let sorted_by_status =
-            found.iter().any(|file| file.folders.first().is_some_and(|name| starts_with_any(name, &OPEN)));
-        let mut tickets = Self::default();
+        let rank = |name: &String| OPEN.iter().position(|word| starts_with_any(name, &[word]));
+        let inbox = found
+            .iter()
+            .filter_map(|file| file.folders.first())
+            .filter_map(|name| Some((rank(name)?, name)))
+            .min();
+        let mut tickets =
+            Self { root: root.into(), inbox: inbox.map(|(_, name)| name.clone()), ..Self::default() };
         for file in &found {
-            tickets.add(root, file, sorted_by_status);
+            tickets.add(file);
         }
         tickets.link();
         Ok(tickets)
     }
 
-    fn add(&mut self, root: &Path, found: &Found, sorted_by_status: bool) {
+    fn add(&mut self, found: &Found) {
+        let sorted_by_status = self.inbox.is_some();
         let mut remarks = Vec::new();
-        let text = read(&root.join(&found.file)).unwrap_or_else(|error| {
-            remarks.push(Remark::void_claim(1, &format!("mend the file, which cannot be read: {error}")));
+        let text = input::read_text_up_to(&self.root.join(&found.file), MAX_BYTES).unwrap_or_else(|error| {
+            remarks.push(Remark::void_claim(1, &format!("mend this: {error}")));
             String::new()
         });
         let split = front_matter::split(&text, &mut remarks);
@@ -96,16 +111,15 @@ impl Tickets {
             self.other_files += 1;
             return;
         }
-        let id = self.free_id(found, &mut remarks);
+        let id = self.id_for(found, &mut remarks);
         let ticket = Ticket::read(id.clone(), found.file.clone(), split, status_folder, &mut remarks);
         self.by_id.insert(id, Ticket { remarks, ..ticket });
     }
 
-    fn free_id(&self, found: &Found, remarks: &mut Vec<Remark>) -> String {
+    fn id_for(&self, found: &Found, remarks: &mut Vec<Remark>) -> String {
         let wanted = Some(id_of(&found.stem)).filter(|id| !id.is_empty()).unwrap_or_else(|| "ticket".into());
         let Some(holder) = self.get(&wanted) else { return wanted };
-        let mut numbered = (2..).map(|number| format!("{wanted}-{number}"));
-        let id = numbered.find(|id| self.get(id).is_none()).expect("the numbers never run out");
+        let id = self.free_id(&wanted);
         let holder = holder.file.display();
         remarks.push(Remark::warning(
             1,
@@ -115,7 +129,7 @@ impl Tickets {
     }
 }
 
-fn walk(root: &Path, folder: &Path, found: &mut Vec<Found>) -> io::Result<()> {
+fn walk(root: &Path, folder: &Path, found: &mut Vec<Found>) -> Result<()> {
     let folders: Vec<String> = folder.iter().map(|name| name.to_string_lossy().into_owned()).collect();
     for entry in fs_err::read_dir(root.join(folder))? {
         let entry = entry?;
@@ -131,12 +145,4 @@ fn walk(root: &Path, folder: &Path, found: &mut Vec<Found>) -> io::Result<()> {
         }
     }
     Ok(())
-}
-
-fn read(path: &Path) -> io::Result<String> {
-    if fs_err::metadata(path)?.len() > MAX_BYTES {
-        return Err(io::Error::other(format!("it is larger than {} MiB", MAX_BYTES >> 20)));
-    }
-    let text = String::from_utf8_lossy(&fs_err::read(path)?).into_owned();
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
 }

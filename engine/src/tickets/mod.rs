@@ -1,5 +1,6 @@
 //! Tickets: Markdown files whose `covers` filter is a claim that is checked at every commit.
 
+mod draft;
 mod folder;
 mod front_matter;
 mod ledger;
@@ -10,9 +11,13 @@ mod tests;
 mod ticket;
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use diffboard_manifest::Claim;
 
+use crate::Complaint;
+
+pub use draft::Draft;
 pub use ledger::{Census, Ledger, Standing};
 pub use mismatch::Mismatch;
 pub use ticket::Ticket;
@@ -21,6 +26,9 @@ pub use ticket::Ticket;
 #[derive(Debug, Default)]
 pub struct Tickets {
     by_id: BTreeMap<String, Ticket>,
+    root: PathBuf,
+    /// The status folder for new tickets, if tickets are sorted into such.
+    inbox: Option<String>,
     /// How many Markdown files in the folder are not tickets.
     pub other_files: usize,
 }
@@ -57,6 +65,29 @@ impl Tickets {
     /// The claims that make a case known: those of open tickets and of deliberate differences.
     pub fn claims(&self) -> Vec<Claim> {
         self.iter().filter(|ticket| ticket.is_in_force()).filter_map(|ticket| ticket.claim.clone()).collect()
+    }
+
+    /// Every remark on every ticket. One that voids a claim is a failure, and the others are warnings.
+    pub fn complaints(&self) -> Vec<Complaint> {
+        let on = |ticket: &Ticket, remark: &Remark| Complaint {
+            is_warning: !remark.voids_claim,
+            ..Complaint::at(self.path_of(ticket), remark.line, &remark.message)
+        };
+        self.iter().flat_map(|ticket| ticket.remarks.iter().map(move |remark| on(ticket, remark))).collect()
+    }
+
+    pub fn path_of(&self, ticket: &Ticket) -> PathBuf {
+        self.root.join(&ticket.file)
+    }
+
+    /// Where a new open ticket goes, under a name that no other has.
+    pub fn path_for_new(&self, name: &str) -> PathBuf {
+        self.root.join(self.inbox.as_deref().unwrap_or_default()).join(self.free_id(name) + ".md")
+    }
+
+    fn free_id(&self, wanted: &str) -> String {
+        let mut ids = [wanted.to_owned()].into_iter().chain((2..).map(|number| format!("{wanted}-{number}")));
+        ids.find(|id| self.get(id).is_none()).expect("the numbers never run out")
     }
 
     /// Finds a ticket by `name`, `Name.md`, `../done/name.md` or `name#section`.

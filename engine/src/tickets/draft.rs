@@ -1,0 +1,95 @@
+//! The first draft of a ticket for a divergence.
+
+use std::fmt;
+
+use diffboard_manifest::{Case, Commit, Filter, wording};
+
+/// Displays as the ticket's file.
+#[derive(Debug)]
+pub struct Draft<'a> {
+    pub title: &'a str,
+    pub commit: &'a Commit,
+    /// As the suite has it.
+    pub case: &'a Case,
+    /// The smallest form of the case that is known, which the source and the answers belong to.
+    pub shown: &'a Case,
+    /// Such as "7 members to 3", if it was reduced.
+    pub reduction: Option<&'a str>,
+    /// A file name and its text.
+    pub source: Option<(&'a str, &'a str)>,
+    /// The differences, spelled out.
+    pub evidence: &'a [String],
+    pub board_url: Option<&'a str>,
+}
+
+impl Draft<'_> {
+    /// One bug is one signature, so that names the ticket.
+    pub fn name(&self) -> String {
+        super::ticket::id_of(self.case.signature.as_ref().unwrap_or(&self.case.id))
+    }
+
+    fn covers(&self) -> String {
+        match &self.case.signature {
+            Some(signature) => format!("signature:{signature}"),
+            None => format!("id:{}", Filter::quote(&self.case.id)),
+        }
+    }
+
+    fn permalink(&self) -> String {
+        let page = match &self.case.signature {
+            Some(signature) => format!("d/{signature}/"),
+            None => format!("c/{}/", self.commit.sha),
+        };
+        match self.board_url {
+            Some(board) => format!("<{}/{page}>", board.trim_end_matches('/')),
+            None => format!("`{page}`"),
+        }
+    }
+}
+
+/// A JSON string is a YAML string too.
+fn yaml(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+/// A code block whose fence is longer than any in the text.
+fn fenced(language: &str, text: &str) -> String {
+    let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    format!("{fence}{language}\n{}\n{fence}", text.trim_end())
+}
+
+impl fmt::Display for Draft<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { case, shown, commit, .. } = self;
+        writeln!(f, "---\ntitle: {}\ncovers: {}", yaml(self.title), yaml(&self.covers()))?;
+        if let Some(answer) = &case.answer {
+            writeln!(f, "# To have any other wrong answer count as new, uncomment:")?;
+            writeln!(f, "# pin:\n#   {}: {}", yaml(&case.id), yaml(answer))?;
+        }
+        writeln!(f, "---\n\nSeen at {}. On the board: {}", wording::commit(commit), self.permalink())?;
+        if let Some((name, text)) = self.source {
+            let heading = self
+                .reduction
+                .map_or("The case".into(), |progress| format!("The case, reduced from {progress}"));
+            let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+            let language = match extension {
+                "c" | "h" => "c",
+                "pas" => "pascal",
+                _ => "",
+            };
+            writeln!(f, "\n## {heading}\n\n{}", fenced(language, text))?;
+        }
+        let answers = [("got      ", &shown.answer), ("expected ", &shown.expected)];
+        let answers =
+            answers.into_iter().filter_map(|(label, answer)| Some(format!("{label} {}", answer.as_ref()?)));
+        let mut lines: Vec<String> = answers.collect();
+        let details: Vec<&String> = self.evidence.iter().filter(|line| !lines.contains(line)).collect();
+        lines.extend((!lines.is_empty() && !details.is_empty()).then(String::new));
+        lines.extend(details.into_iter().cloned());
+        writeln!(f, "\n## Both answers\n\n{}", fenced("", &lines.join("\n")))?;
+        let id = shlex::try_quote(&case.id).unwrap_or_default();
+        let at = if commit.dirty { String::new() } else { format!(" --commit {}", commit.short_sha()) };
+        writeln!(f, "\n## To reproduce\n\n{}", fenced("sh", &format!("diffboard repro {id}{at}")))
+    }
+}

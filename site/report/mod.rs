@@ -5,7 +5,7 @@ mod json;
 pub mod junit;
 pub mod markdown;
 pub mod style;
-mod summary;
+pub mod summary;
 mod text;
 
 use std::io::{self, Write};

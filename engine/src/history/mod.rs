@@ -1,1 +1,10 @@
-//! Backfill and bisect.
+//! Walks through first-parent history, in scratch checkouts.
+
+mod backfill;
+mod bisect;
+mod range;
+mod witness;
+
+pub use backfill::{Backfill, Shift, Survey};
+pub use bisect::{Blame, Direction, bisect};
+pub use range::Range;

@@ -1,0 +1,39 @@
+//! `diffboard repro`, and what the other commands on one case share with it.
+
+mod folder;
+mod target;
+
+use std::path::PathBuf;
+
+pub(super) use folder::Folder;
+pub(super) use target::{Found, Target, find_case};
+
+use crate::context::{Context, Format};
+use crate::exit::Exit;
+
+const EXAMPLES: &str = "\
+Examples:
+  diffboard repro layout/20260830-r17                     with the work tree's build
+  diffboard repro probes/strtol-0x --commit v1.2 --out bug && sh bug/run.sh";
+
+/// Write a case as a folder that reproduces it without diffboard
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    target: Target,
+    /// The folder to write [default: repro-CASE]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
+    let format = context.format_among(&[Format::Text, Format::Json])?;
+    let project = context.project()?;
+    args.target.open(context, &project, |found| {
+        let folder = Folder::claim(args.out, "repro", &found.case)?;
+        folder.write(&found.suite.oracle.repro(found.index)?, &found.case, found.checkout)?;
+        folder.report(&project, &found.case, None, format)?;
+        Ok(Exit::Fine)
+    })
+}

@@ -16,7 +16,7 @@ use crate::{Complaint, Error, Result, input, suggest};
 pub const FILE_NAME: &str = "diffboard.toml";
 pub const MAX_CASES: usize = 2_000_000;
 const MAX_CONFIG_BYTES: u64 = 1 << 20;
-const TABLES: [&str; 4] = ["project", "toolchain", "suite", "adapter"];
+const TABLES: [&str; 5] = ["project", "toolchain", "suite", "adapter", "gate"];
 const SUITE_KEYS: [&str; 6] = ["oracle", "subject", "reference", "seed", "count", "files"];
 
 #[derive(Debug)]

@@ -1,1 +1,119 @@
-//! The CI step.
+//! Whether a commit may be merged: nothing got worse without a ticket, and all evidence is whole and its own.
+
+mod baseline;
+mod lanes;
+mod outside;
+
+use std::path::PathBuf;
+
+use diffboard_manifest::{Candidate, Change, Claim, Comparison, Manifest, Pair};
+use serde::Serialize;
+
+pub use lanes::{Lane, LaneStatus};
+
+use crate::Result;
+use crate::project::Project;
+
+#[derive(Clone, Debug, Default)]
+pub struct Question {
+    pub head: String,
+    /// A revision or a manifest file; without one, the nearest recorded ancestor.
+    pub base: Option<String>,
+    /// JSON files with the results of outside reviews and platform lanes.
+    pub evidence: Vec<PathBuf>,
+    pub labels: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct Gate {
+    /// Empty if there is none, so that every case counts as added.
+    pub base: Manifest,
+    /// Empty if the commit has none. Another commit's never stands in.
+    pub head: Manifest,
+    pub lanes: Vec<Lane>,
+    pub notes: Vec<String>,
+    is_comparable: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Ruling {
+    Pass,
+    Fail,
+    /// Nothing is known to be worse, but required evidence is missing.
+    Incomplete,
+}
+
+/// A change that fails the gate unless it is known.
+#[derive(Clone, Debug)]
+pub struct Objection<'a> {
+    pub pair: Pair<'a>,
+    pub change: Change,
+    pub tickets: Vec<&'a str>,
+    pub is_known: bool,
+}
+
+impl Gate {
+    pub fn open(project: &Project, question: &Question) -> Result<Self> {
+        let repo = project.repo()?;
+        let commit = repo.commit(&repo.resolve(&question.head)?)?;
+        let outside = outside::read(&question.evidence)?;
+        let mut notes = Vec::new();
+        let baseline = baseline::find(project, &repo, &commit.sha, question.base.as_deref(), &mut notes)?;
+        let is_recorded = project.store.has(&commit.sha);
+        let head = if is_recorded { project.store.load(&commit.sha)? } else { Manifest::new(commit) };
+        let labels: Vec<&str> =
+            question.labels.iter().chain(&outside.labels).map(|label| label.trim()).collect();
+        let change =
+            lanes::Proposal { repo: &repo, fork: baseline.fork.as_deref(), head: &head, labels: &labels };
+        let mut lanes = lanes::assess(project, &change, &outside.runs)?;
+        let is_comparable = is_recorded && baseline.manifest.is_ok();
+        let mut base = baseline.manifest.unwrap_or_else(|why| {
+            lanes.insert(0, Lane { name: "baseline".into(), status: LaneStatus::Incomplete, detail: why });
+            Manifest::new(Default::default())
+        });
+        // The cases of a suite that need not run, and did not, were not removed.
+        for lane in lanes.iter().filter(|lane| lane.status == LaneStatus::NotRequired) {
+            if !head.suites.contains_key(&lane.name) && base.suites.remove(&lane.name).is_some() {
+                base.cases.retain(|case| diffboard_manifest::Row::suite(case) != lane.name);
+            }
+        }
+        Ok(Self { base, head, lanes, notes, is_comparable })
+    }
+
+    /// Nothing while either side has yet to be run.
+    pub fn comparison(&self) -> Option<Comparison<'_>> {
+        self.is_comparable.then(|| Comparison::of(&self.base, &self.head))
+    }
+
+    /// `claims` are those in force.
+    pub fn objections<'a>(&'a self, claims: &'a [Claim]) -> Vec<Objection<'a>> {
+        let objection = |(change, pair): (Change, Pair<'a>)| {
+            let tickets = Claim::covering(claims, &pair);
+            // A `known` tag lets a case come in failing. It does not excuse one that used to pass.
+            let is_known = !tickets.is_empty()
+                || (change == Change::Added && Candidate { pair, tickets: &[] }.is_known());
+            Objection { pair, change, tickets, is_known }
+        };
+        let matters = |(_, pair): &(Change, Pair<'_>)| {
+            pair.fails_gate() || claims.iter().any(|claim| claim.pin_broke(pair))
+        };
+        self.comparison()
+            .map_or_else(Vec::new, |comparison| comparison.changes().filter(matters).map(objection).collect())
+    }
+
+    pub fn ruling(&self, objections: &[Objection<'_>]) -> Ruling {
+        let has_lane = |status| self.lanes.iter().any(|lane| lane.status == status);
+        // Where nothing at all could be judged, the cases that went unseen are a symptom and not a finding.
+        let fails = |objection: &Objection<'_>| {
+            !objection.is_known && (objection.pair.is_worse() || self.head.judged_anything())
+        };
+        if has_lane(LaneStatus::Red) || objections.iter().any(fails) {
+            Ruling::Fail
+        } else if has_lane(LaneStatus::Incomplete) || objections.iter().any(|objection| !objection.is_known) {
+            Ruling::Incomplete
+        } else {
+            Ruling::Pass
+        }
+    }
+}

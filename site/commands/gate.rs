@@ -1,9 +1,0 @@
-use crate::context::Context;
-use crate::exit::Exit;
-
-#[derive(Debug, clap::Args)]
-pub struct Args {}
-
-pub fn run(_args: Args, _context: &Context) -> anyhow::Result<Exit> {
-    anyhow::bail!("`gate` is not built yet")
-}

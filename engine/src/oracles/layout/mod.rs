@@ -1,16 +1,112 @@
-pub static LAYOUT: crate::oracle::Kind = crate::oracle::Kind {
+//! The oracles `layout` and `layout-bits`: where a compiler puts the members of structs and unions.
+
+mod case;
+mod cause;
+mod compare;
+pub mod corpus;
+pub mod csyntax;
+mod features;
+mod instrument;
+mod pair;
+mod probe;
+mod program;
+mod prove;
+mod readout;
+mod shrink;
+
+use diffboard_manifest::Proof;
+
+pub use instrument::CACHE;
+pub use program::ProgramLayouts;
+
+use crate::oracle::{Description, Kind, Listed, Options, Oracle, Reduced, Repro};
+use crate::toolchain::Dialect;
+use crate::{Complaint, Result, Setup, Verdict};
+use case::TypeCase;
+use corpus::{Corpus, Keys};
+use pair::Pair;
+use probe::Extent;
+
+/// Large enough that starting the compiler costs little, and small enough for a young compiler's tables.
+const BATCH_CASES: usize = 500;
+
+pub static LAYOUT: Kind = Kind {
     name: "layout",
-    about: "x",
-    options: crate::oracle::Options::of::<std::collections::BTreeMap<String, String>>(),
-    caches: &[],
-    open: |_| Err(crate::Error::usage("this oracle is not built yet")),
-    check: |_| Ok(Vec::new()),
+    about: "sizeof, and the offset of every named member that is no bit-field",
+    options: Options::of::<Keys>(),
+    caches: &[CACHE],
+    open: |setup| open(setup, Extent::Offsets),
+    check,
 };
-pub static LAYOUT_BITS: crate::oracle::Kind = crate::oracle::Kind {
+
+/// A suite of its own, so that `layout` stays comparable with published baselines.
+pub static LAYOUT_BITS: Kind = Kind {
     name: "layout-bits",
-    about: "x",
-    options: crate::oracle::Options::of::<std::collections::BTreeMap<String, String>>(),
-    caches: &[],
-    open: |_| Err(crate::Error::usage("this oracle is not built yet")),
-    check: |_| Ok(Vec::new()),
+    about: "alignment, and each bit-field's first bit and width",
+    options: Options::of::<Keys>(),
+    caches: &[CACHE],
+    open: |setup| open(setup, Extent::Bits),
+    check,
 };
+
+struct Layout<'a> {
+    setup: Setup<'a>,
+    extent: Extent,
+    cases: Vec<TypeCase>,
+    pair: Pair<'a>,
+    description: Description,
+}
+
+fn open<'a>(setup: Setup<'a>, extent: Extent) -> Result<Box<dyn Oracle + 'a>> {
+    let Corpus { cases, conditions, warnings } = Corpus::load(setup, Some(&setup.reference(Dialect::Gcc)?))?;
+    let pair = Pair::open(setup)?;
+    let mut description = Description { titles: features::titles(&cases), ..pair.describe()? };
+    description.conditions.extend(conditions);
+    description.warnings.extend(warnings);
+    Ok(Box::new(Layout { setup, extent, cases, pair, description }))
+}
+
+fn check(setup: Setup<'_>) -> Result<Vec<Complaint>> {
+    Corpus::load(setup, None).map(|_| Vec::new())
+}
+
+impl Oracle for Layout<'_> {
+    fn cases(&self) -> Vec<Listed> {
+        let list = |case: &TypeCase| Listed {
+            name: case.name.clone(),
+            input: case.digest(),
+            tags: Vec::new(),
+            features: features::of(case),
+        };
+        self.cases.iter().map(list).collect()
+    }
+
+    fn judge(&self, index: usize) -> Result<Verdict> {
+        Ok(self.judge_batch(&[index])?.remove(0))
+    }
+
+    fn batches(&self, wanted: &[usize]) -> Vec<Vec<usize>> {
+        let runs = wanted.chunk_by(|a, b| self.cases[*a].can_share_a_compile_with(&self.cases[*b]));
+        runs.flat_map(|run| run.chunks(BATCH_CASES)).map(Vec::from).collect()
+    }
+
+    fn judge_batch(&self, batch: &[usize]) -> Result<Vec<Verdict>> {
+        self.pair.judge(&batch.iter().map(|index| &self.cases[*index]).collect::<Vec<_>>(), self.extent)
+    }
+
+    fn describe(&self) -> Description {
+        self.description.clone()
+    }
+
+    fn prove(&self) -> Result<Vec<Proof>> {
+        prove::prove(&self.pair, self.extent)
+    }
+
+    fn repro(&self, index: usize) -> Result<Repro> {
+        shrink::repro(self.setup.lab(), &self.pair, &self.cases[index], self.extent)
+    }
+
+    fn reduce(&self, index: usize, signature: &str) -> Result<Reduced> {
+        shrink::reduce(self.setup.lab(), &self.pair, &self.cases[index], self.extent, signature)
+    }
+}

@@ -1,0 +1,106 @@
+//! Names the rule that a divergence breaks.
+//!
+//! One misplaced member moves all that follow, so the cause is sought where the run of misplaced
+//! members begins, and is worded by that member and the one before it, never by numbers.
+
+use std::cmp::Ordering;
+
+use super::case::{Base, Field, Role, Shape, TypeCase};
+use super::probe::Extent;
+use super::readout::Measured;
+use crate::Signature;
+
+/// `judged` is what the verdict compared; the measurements may hold more.
+pub fn signature(case: &TypeCase, subject: &Measured, reference: &Measured, judged: Extent) -> Signature {
+    let (words, title) = match first_misplaced(case, subject, reference, judged) {
+        Some(index) => of_member(case, index, subject, reference),
+        None => of_whole(case, subject, reference, judged),
+    };
+    let (context_words, context_title) = context(case.shape);
+    Signature::new(&format!("layout {context_words} {words}"), format!("{context_title}{title}"))
+}
+
+fn first_misplaced(
+    case: &TypeCase,
+    subject: &Measured,
+    reference: &Measured,
+    judged: Extent,
+) -> Option<usize> {
+    let measured: Vec<usize> =
+        (0..case.fields.len()).filter(|index| reference.places[*index].is_some()).collect();
+    let differs = |index: &usize| subject.places[*index] != reference.places[*index];
+    let offset = |side: &Measured, index: usize| side.places[index].map(|place| place.offset_bits);
+    let was_judged = |index: &usize| match judged {
+        Extent::Bits => case.fields[*index].has_bits() && differs(index),
+        _ => case.fields[*index].has_offset() && offset(subject, *index) != offset(reference, *index),
+    };
+    // With no judged member out of place, a wrong size comes from the members at the end.
+    let seen = measured.iter().position(was_judged).or((judged != Extent::Bits).then_some(measured.len()))?;
+    let run = measured[..seen].iter().rev().take_while(|index| differs(index)).count();
+    measured.get(seen - run).copied()
+}
+
+fn of_member(case: &TypeCase, index: usize, subject: &Measured, reference: &Measured) -> (String, String) {
+    let field = &case.fields[index];
+    let order = |key: fn(super::readout::Place) -> u64| {
+        subject.places[index].map(key).cmp(&reference.places[index].map(key))
+    };
+    let what = if field.has_bits() { "bit-field" } else { "member" };
+    let when = match order(|place| place.offset_bits) {
+        Ordering::Less => "early",
+        Ordering::Greater => "late",
+        Ordering::Equal => {
+            let base = field.base.name();
+            return (format!("{base} {what} size"), format!("{base} {what}s have the wrong size"));
+        }
+    };
+    let (words, title) = match neighbour(field, index.checked_sub(1).map(|before| &case.fields[before])) {
+        // Under a request for packing or alignment, the request is the suspect, whatever the members.
+        _ if !context(case.shape).0.is_empty() && !field.has_bits() => ("member".into(), "a member".into()),
+        _ if !context(case.shape).0.is_empty() => ("bit-field".into(), "a bit-field".into()),
+        Some((words, phrase)) => (format!("{what} after {words}"), format!("a {what} after {phrase}")),
+        None => (format!("{} {what}", field.base.name()), format!("a {what} of {} type", field.base.name())),
+    };
+    (format!("{words} {when}"), format!("{title} is placed too {when}"))
+}
+
+/// How the member before matters, if it does.
+fn neighbour(field: &Field, before: Option<&Field>) -> Option<(&'static str, &'static str)> {
+    let before = before?;
+    let sizes = before.base.rank().zip(field.base.rank()).map(|(before, own)| before.cmp(&own));
+    match (before.role, field.has_bits(), sizes) {
+        (Role::ZeroWidth, ..) => Some(("zero-width", "a `:0` break")),
+        (Role::BitField, true, Some(Ordering::Less)) => Some(("smaller", "one of a smaller type")),
+        (Role::BitField, true, Some(Ordering::Greater)) => Some(("larger", "one of a larger type")),
+        (Role::BitField, true, _) => Some(("same-size", "one whose type has the same size")),
+        (Role::BitField, false, _) => Some(("bit-field", "a bit-field")),
+        (_, true, _) => Some(("member", "a plain member")),
+        (_, false, _) => None,
+    }
+}
+
+fn of_whole(case: &TypeCase, subject: &Measured, reference: &Measured, judged: Extent) -> (String, String) {
+    let (what, order) = match subject.align_bytes.cmp(&reference.align_bytes) {
+        Ordering::Equal if judged != Extent::Bits => ("size", subject.size_bytes.cmp(&reference.size_bytes)),
+        order => ("alignment", order),
+    };
+    let how = if order == Ordering::Less { "small" } else { "large" };
+    let has_bits = case.fields.iter().any(|field| matches!(field.role, Role::BitField | Role::ZeroWidth));
+    let has_nested = case.fields.iter().any(|field| field.base == Base::Aggregate);
+    let with = match context(case.shape).0 {
+        "" | "union" if has_bits => " with bit-fields",
+        "" | "union" if has_nested => " with a nested type",
+        _ => "",
+    };
+    (format!("{what}{with} {how}"), format!("the {what} of a type{with} is too {how}"))
+}
+
+fn context(shape: Shape) -> (&'static str, &'static str) {
+    match shape {
+        Shape { under_pragma_pack: true, .. } => ("pragma-pack", "under #pragma pack, "),
+        Shape { is_packed: true, .. } => ("packed", "with `packed`, "),
+        Shape { is_aligned: true, .. } => ("aligned", "with a requested alignment, "),
+        Shape { is_union: true, .. } => ("union", "in a union, "),
+        _ => ("", ""),
+    }
+}

@@ -1,0 +1,89 @@
+//! Two measurements of a type, and the verdict on them.
+
+use std::fmt::Write;
+
+use diffboard_manifest::{Exhibit, Member, Placement, TypeLayout, bucket};
+
+use super::case::TypeCase;
+use super::cause;
+use super::probe::Extent;
+use super::readout::Measured;
+use crate::lab::Observed;
+use crate::{Finding, Verdict};
+
+/// Marks the diffs that a check of `sizeof` would miss.
+const SAME_SIZE: &str = "same-size";
+
+/// `fuller` is everything about the type from both sides, if that could be had.
+pub fn verdict(
+    case: &TypeCase,
+    judged: Extent,
+    (subject, reference): (&Observed<Measured>, &Observed<Measured>),
+    fuller: Option<(&Measured, &Measured)>,
+) -> Verdict {
+    let (ours, theirs) = fuller.unwrap_or((subject, reference));
+    let verdict = Verdict::compare(subject, reference, |subject, reference| {
+        (subject != reference).then(|| Finding {
+            bucket: bucket::LAYOUT_DIFF,
+            signature: cause::signature(case, ours, theirs, judged),
+            answer: answer(case, subject),
+            expected: answer(case, reference),
+        })
+    });
+    if subject == reference {
+        return verdict;
+    }
+    let is_same_size = judged == Extent::Offsets && subject.size_bytes == reference.size_bytes;
+    let verdict = if is_same_size { verdict.tag(SAME_SIZE) } else { verdict };
+    verdict.evidence([source(case), drawing(case, ours, theirs)]).size(size(case))
+}
+
+pub fn source(case: &TypeCase) -> Exhibit {
+    Exhibit::source("case.h", case.source.as_str())
+}
+
+/// Members count most, and the length of the text breaks ties.
+pub fn size(case: &TypeCase) -> usize {
+    case.source.matches(';').count() * 1000 + case.source.len().min(999)
+}
+
+/// `size=16 t0=8`, or `align=8 b0@0:14`.
+fn answer(case: &TypeCase, measured: &Measured) -> String {
+    let whole = [("size", measured.size_bytes), ("align", measured.align_bytes)];
+    let mut text = whole
+        .iter()
+        .filter_map(|(label, bytes)| Some(format!("{label}={}", (*bytes)?)))
+        .collect::<Vec<_>>()
+        .join(" ");
+    for (field, place) in case.fields.iter().zip(&measured.places) {
+        let _ = match place {
+            Some(place) if field.has_bits() => {
+                write!(text, " {}@{}:{}", field.name, place.offset_bits, place.width_bits)
+            }
+            Some(place) => write!(text, " {}={}", field.name, place.offset_bits / 8),
+            None => Ok(()),
+        };
+    }
+    text
+}
+
+fn drawing(case: &TypeCase, subject: &Measured, reference: &Measured) -> Exhibit {
+    let narrow = |number: u64| u32::try_from(number).unwrap_or(u32::MAX);
+    let drawn = || case.fields.iter().enumerate().filter(|(_, field)| field.has_offset() || field.has_bits());
+    let layout = |measured: &Measured| {
+        let places = || drawn().map(|(index, _)| measured.places[index]);
+        let end_bits =
+            places().flatten().map(|place| place.offset_bits.saturating_add(place.width_bits)).max();
+        TypeLayout {
+            align_bytes: measured.align_bytes.map(narrow),
+            placements: places()
+                .map(|place| place.map(|at| Placement(narrow(at.offset_bits), narrow(at.width_bits))))
+                .collect(),
+            size_bytes: narrow(measured.size_bytes.unwrap_or(end_bits.unwrap_or(0).div_ceil(8))),
+        }
+    };
+    let members = drawn()
+        .map(|(_, field)| Member { bit_field: field.has_bits(), name: field.name.to_string() })
+        .collect();
+    Exhibit::Layout { members, reference: layout(reference), subject: layout(subject) }
+}

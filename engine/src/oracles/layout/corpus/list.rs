@@ -1,0 +1,91 @@
+//! Files of `name|body|probes` lines.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::oracles::layout::case::{Base, Field, Origin, Role, TypeCase};
+use crate::oracles::layout::csyntax::{STANDARD_INCLUDES, Unit};
+use crate::{Complaint, Result};
+
+const FORM: &str = "write `name|members|probes`, as in `pair|char a; int b|a b`";
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is valid")
+}
+
+/// Names from the standard headers.
+static NEEDS_INCLUDES: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\b([a-z0-9_]+_t|bool|offsetof|[A-Z][A-Z0-9_]{2,})\b"));
+/// What could declare a name, or reach into the next case.
+static MAY_LEAK: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"[{}#"'\\]|/[*/]|\b(struct|union|enum|_Pragma)\b"#));
+static PROBE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^[A-Za-z_][A-Za-z0-9_]*(\.[A-Za-z_][A-Za-z0-9_]*|\[[0-9]+\])*$"));
+
+/// Each case's name starts with `prefix`. `file` is for messages.
+pub fn parse(file: &Path, prefix: &str, text: &str) -> Result<Vec<TypeCase>> {
+    let mut first_lines = HashMap::new();
+    let mut cases = Vec::new();
+    for (line, number) in text.lines().map(str::trim).zip(1..) {
+        if line.is_empty() || line.starts_with('#') || line.starts_with("//") {
+            continue;
+        }
+        let complain = |message: String| Complaint::at(file, number, message);
+        // Only the first and the last bar divide: the body may hold an `|` of its own.
+        let parts = line.split_once('|').and_then(|(name, rest)| Some((name, rest.rsplit_once('|')?)));
+        let Some((name, (body, probes))) = parts else {
+            return Err(complain(format!("this line lacks a `|`; {FORM}")).into());
+        };
+        let (name, body) = (name.trim(), body.trim());
+        if [name, body, probes.trim()].map(str::to_lowercase) == ["name", "body", "probes"] {
+            continue;
+        }
+        if name.is_empty() || name.contains(char::is_control) {
+            return Err(complain(format!("this case needs a name; {FORM}")).into());
+        }
+        if let Some(first) = first_lines.insert(name, number) {
+            return Err(complain(format!(
+                "`{name}` is the name of the case on line {first} too; rename one"
+            ))
+            .into());
+        }
+        let probes: Vec<&str> = probes.split([' ', '\t', ',']).filter(|probe| !probe.is_empty()).collect();
+        if let Some(odd) = probes.iter().find(|probe| !PROBE.is_match(probe)) {
+            return Err(complain(format!("the probe `{odd}` is no member's name; {FORM}")).into());
+        }
+        cases.push(case(format!("{prefix}/{name}"), body, &probes));
+    }
+    Ok(cases)
+}
+
+fn case(name: String, body: &str, probes: &[&str]) -> TypeCase {
+    let mut case = TypeCase::from_body(name, body, Vec::new());
+    let parsed = Unit::parse(&case.source).types().into_iter().find(|found| found.spelling == case.spelling);
+    let is_read = parsed.as_ref().is_some_and(|parsed| !matches!(parsed.origin, Origin::Unreadable));
+    if let Some(parsed) = parsed {
+        (case.fields, case.shape) = (parsed.fields, parsed.shape);
+    }
+    for field in case.fields.iter_mut().filter(|field| field.has_offset() && !probes.contains(&&*field.name))
+    {
+        field.role = Role::Unprobed;
+    }
+    // A probe that is no plain member is asked for all the same, and the reference says what is wrong with it.
+    for probe in probes {
+        if !case.fields.iter().any(|field| field.has_offset() && *field.name == **probe) {
+            case.fields.push(Field::new(probe, Base::Unknown, Role::Plain));
+        }
+    }
+    let needs_includes = NEEDS_INCLUDES.is_match(body);
+    if needs_includes {
+        case.source.insert_str(0, STANDARD_INCLUDES);
+    }
+    case.origin = match (is_read, MAY_LEAK.is_match(body)) {
+        (false, _) => Origin::Unreadable,
+        (true, true) => Origin::Alone,
+        (true, false) => Origin::Body { needs_includes },
+    };
+    case
+}

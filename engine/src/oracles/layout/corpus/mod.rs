@@ -1,0 +1,110 @@
+//! Where cases come from: two generators, lists and headers.
+
+mod header;
+pub mod list;
+mod random;
+mod rich;
+pub(super) mod standard;
+
+use std::path::{Path, PathBuf};
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::case::TypeCase;
+use crate::config::Strings;
+use crate::toolchain::Toolchain;
+use crate::{Result, Setup, input, suggest};
+
+const DEFAULT_SEED: u64 = 20260830;
+const DEFAULT_COUNT: usize = 400;
+const C_EXTENSIONS: [&str; 3] = ["h", "c", "i"];
+const FOLDER_EXTENSIONS: [&str; 2] = ["h", "txt"];
+
+type Generate = fn(u64, usize) -> Vec<TypeCase>;
+const GENERATORS: [(&str, Generate); 2] = [("standard", standard::generate), ("rich", rich::generate)];
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+pub struct Keys {
+    /// `standard` or `rich`.
+    generator: Option<String>,
+    /// Folders to search for what the headers include.
+    include: Strings,
+}
+
+#[derive(Debug, Default)]
+pub struct Corpus {
+    pub cases: Vec<TypeCase>,
+    pub conditions: Vec<(String, String)>,
+    pub warnings: Vec<String>,
+}
+
+impl Corpus {
+    /// Without a reference to preprocess them, headers are only checked for being readable.
+    pub fn load(setup: Setup<'_>, reference: Option<&Toolchain<'_>>) -> Result<Self> {
+        let (keys, common) = (setup.options::<Keys>()?, &setup.suite.keys);
+        let mut corpus = Self::default();
+        if common.files.is_empty()
+            || common.seed.is_some()
+            || common.count.is_some()
+            || keys.generator.is_some()
+        {
+            let wanted = keys.generator.as_deref().unwrap_or(GENERATORS[0].0).trim();
+            let Some((name, generate)) =
+                GENERATORS.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted))
+            else {
+                let fix = suggest(wanted, GENERATORS.map(|(name, _)| name));
+                return Err(setup
+                    .suite
+                    .complain("generator", format!("unknown generator `{wanted}`; {fix}"))
+                    .into());
+            };
+            let (seed, count) = (common.seed.unwrap_or(DEFAULT_SEED), common.count.unwrap_or(DEFAULT_COUNT));
+            corpus.cases = generate(seed, count);
+            let conditions =
+                [("generator", (*name).into()), ("seed", seed.to_string()), ("count", count.to_string())];
+            corpus.conditions = conditions.map(|(key, value)| (key.to_owned(), value)).into();
+        }
+        let flags: Vec<String> =
+            keys.include.iter().map(|folder| format!("-I{}", setup.path(folder).display())).collect();
+        let files = setup.files(&FOLDER_EXTENSIONS)?;
+        for file in &files {
+            let prefix = prefix(file, &files);
+            let cases = match (input::has_extension(file, &C_EXTENSIONS), reference) {
+                (true, Some(reference)) => header::read(setup, reference, file, &prefix, &flags)?,
+                (true, None) => input::read_text(file).map(|_| Vec::new())?,
+                (false, _) => list::parse(file, &prefix, &input::read_text(file)?)?,
+            };
+            if cases.is_empty() && reference.is_some() {
+                let name = file.file_name().unwrap_or_default().display();
+                corpus.warnings.push(format!(
+                    "{name} defines no struct or union of its own, so nothing in it was judged"
+                ));
+            }
+            corpus.cases.extend(cases);
+        }
+        Ok(corpus)
+    }
+}
+
+/// A file's stem, after as many of its folders as it takes to tell it from the other files.
+fn prefix(file: &Path, files: &[PathBuf]) -> String {
+    let rivals: Vec<&PathBuf> =
+        files.iter().filter(|other| *other != file && other.file_stem() == file.file_stem()).collect();
+    let has_twin = rivals.iter().any(|other| other.parent() == file.parent());
+    let mut tail =
+        PathBuf::from(if has_twin { file.file_name() } else { file.file_stem() }.unwrap_or_default());
+    for folder in
+        file.parent().into_iter().flat_map(|folder| folder.iter().rev()).filter(|folder| *folder != "/")
+    {
+        let folders = tail.parent().unwrap_or(Path::new(""));
+        if !rivals.iter().any(|other| {
+            other.parent() != file.parent() && other.parent().is_some_and(|parent| parent.ends_with(folders))
+        }) {
+            break;
+        }
+        tail = Path::new(folder).join(tail);
+    }
+    diffboard_manifest::visible::one_line(&tail.to_string_lossy())
+}

@@ -1,0 +1,81 @@
+use super::*;
+use crate::oracles::layout::case::{Base, Role};
+
+/// Each type as `name=spelling: members`, with `:` after a bit-field.
+fn outline(text: &str) -> Vec<String> {
+    let line = |case: TypeCase| {
+        let member = |field: &crate::oracles::layout::case::Field| {
+            format!(
+                "{}{}",
+                field.name,
+                if matches!(field.role, Role::BitField | Role::ZeroWidth) { ":" } else { "" }
+            )
+        };
+        let members = case.fields.iter().map(member).collect::<Vec<_>>().join(" ");
+        format!(
+            "{}={}: {}",
+            case.name,
+            case.spelling,
+            if matches!(case.origin, Origin::Unreadable) { "?" } else { &members }
+        )
+    };
+    Unit::parse(text).types().into_iter().map(line).collect()
+}
+
+#[test]
+fn members_of_anonymous_and_untagged_types_are_reached() {
+    let text =
+        "typedef struct { union { int a; struct { char b, c; }; }; struct { short x; } at[2]; } t, *p;";
+    assert_eq!(outline(text), ["t=t: a b c at at[0].x"]);
+}
+
+#[test]
+fn bit_fields_may_be_unnamed_or_share_a_declaration() {
+    let text = "struct s { unsigned a:1, :2, b:3; unsigned :0; long long :0; unsigned char :4; u8 :3; unsigned c; };";
+    assert_eq!(outline(text), ["s=struct s: a: : b: : : : : c"]);
+}
+
+#[test]
+fn every_way_to_name_a_type_is_found() {
+    let text =
+        "struct a { struct b { int x; } in; struct { int y; } *to; }; typedef struct { int z; } *handle;
+        extern union { int w; } one; typedef struct { int v; } a;";
+    let expected = [
+        "b=struct b: x",
+        "a.to=__typeof__(((struct a *)0)->to[0]): y",
+        "a=struct a: in to",
+        "handle=__typeof__((*(handle *)0)[0]): z",
+        "one=__typeof__(one): w",
+        "2/a=a: v",
+    ];
+    assert_eq!(outline(text), expected);
+}
+
+#[test]
+fn extensions_and_functions_do_not_hide_a_member() {
+    let text = r#"static inline int f(void) { struct local { int l; } v; return "}"[0]; }
+        __extension__ struct __attribute__((packed)) s { _Alignas(8) __signed__ char a; _Atomic(long) b; double _Complex c;;
+        _Static_assert(1, ";"); int (*d[2])(int, char *); __typeof__(int) e __attribute__((aligned(4))); char f[]; };"#;
+    assert_eq!(outline(text), ["s=struct s: a b c d e f"]);
+}
+
+#[test]
+fn what_cannot_be_read_is_reported_and_spares_its_neighbours() {
+    assert_eq!(
+        outline("struct bad { int a b c @; }; struct good { int a; };"),
+        ["bad=struct bad: ?", "good=struct good: a"]
+    );
+    assert_eq!(outline("struct open { int a;"), ["open=struct open: ?"]);
+    let deep = format!("struct deep {{ {} int a; {} }};", "struct {".repeat(5000), "};".repeat(5000));
+    assert_eq!(outline(&deep), ["deep=struct deep: ?"]);
+}
+
+#[test]
+fn an_excerpt_holds_what_the_type_needs_under_its_own_packing() {
+    let text = "typedef unsigned char u8;\nenum { N = 3 };\nstruct other { int o; };\n#pragma pack(push, 2)\n\
+        #pragma pack(push, 1)\n#pragma pack(pop)\nstruct s { u8 a[N]; struct other *p; };\n#pragma pack(pop)\nstruct t { u8 b:1; };";
+    let types = Unit::parse(text).types();
+    let expected = "typedef unsigned char u8;\nenum { N = 3 };\n#pragma pack(push, 2)\nstruct s { u8 a[N]; struct other *p; };\n#pragma pack(pop)\n";
+    assert_eq!(types[1].source, expected);
+    assert_eq!((types[2].shape.under_pragma_pack, types[2].fields[0].base), (false, Base::Char));
+}

@@ -1,0 +1,211 @@
+//! One compiler as a measuring instrument: finds a readout that can be trusted, and measures many types at once.
+
+use std::sync::OnceLock;
+
+use diffboard_manifest::bucket;
+
+use super::case::{Header, TypeCase};
+use super::corpus::standard;
+use super::probe::{self, Extent, Form};
+use super::readout::{self, Abi, Measured, Reading};
+use crate::cache::Cache;
+use crate::lab::{Blind, Job, Lab, Look, Scratch};
+use crate::toolchain::{Arch, Built, Compile, Toolchain};
+use crate::{Result, Setup};
+
+pub const CACHE: &str = "layout-readout";
+pub const PROBE_FILE: &str = "probe.c";
+/// Enough runs of mixed bit-fields to show an initialiser that disagrees with a store.
+const BIT_CANARIES: (u64, usize) = (1, 12);
+
+pub struct Instrument<'a> {
+    pub toolchain: Toolchain<'a>,
+    level: Option<String>,
+    lab: &'a Lab,
+    cache: Cache<'a>,
+    calibration: Result<(Form, Abi), Blind>,
+    /// Decided when bits are first needed, since it costs a link and a run.
+    form_for_bits: OnceLock<Form>,
+}
+
+/// One type's measurement.
+pub struct Sighting {
+    pub look: Look<Measured>,
+    /// The compiler rejects the type's header, so the type's excerpt was measured instead.
+    pub is_isolated: bool,
+}
+
+impl<'a> Instrument<'a> {
+    pub fn calibrate(setup: Setup<'a>, toolchain: Toolchain<'a>, level: Option<&str>) -> Result<Self> {
+        let unknown = Err(Blind::new(toolchain.side(), bucket::BAD_OUTPUT, "was never measured"));
+        let (lab, cache, level) = (setup.lab(), setup.cache(CACHE), level.map(Into::into));
+        let mut instrument =
+            Self { toolchain, level, lab, cache, calibration: unknown, form_for_bits: OnceLock::new() };
+        for form in [Form::Table, Form::Program] {
+            let reading = instrument.read(None, &[], Extent::Offsets, form)?;
+            instrument.calibration = reading.map(|reading| (form, reading.into_inner().0));
+            if instrument.calibration.as_ref().err().is_none_or(|blind| !blind.is_repeatable()) {
+                break;
+            }
+        }
+        Ok(instrument)
+    }
+
+    /// Nothing can be measured if this fails.
+    pub fn abi(&self) -> Result<&Abi, &Blind> {
+        self.calibration.as_ref().map(|(_, abi)| abi)
+    }
+
+    /// The cases must be able to share a compile.
+    pub fn measure(&self, cases: &[&TypeCase], extent: Extent) -> Result<Vec<Sighting>> {
+        let plainly = |looks: Vec<Look<Measured>>| {
+            looks.into_iter().map(|look| Sighting { look, is_isolated: false }).collect()
+        };
+        let form = match &self.calibration {
+            _ if cases.is_empty() => return Ok(Vec::new()),
+            Err(blind) => return Ok(plainly(vec![Err(blind.clone()); cases.len()])),
+            Ok((Form::Table, _)) if extent.has_bits() => self.form_for_bits()?,
+            Ok((form, _)) => *form,
+        };
+        let header = cases[0].header().map(|header| &**header);
+        let whole = self.read(header, cases, extent, form)?;
+        if whole.is_ok() || header.is_none() || self.read(header, &[], Extent::Offsets, form)?.is_ok() {
+            return self.narrow_down(header, cases, extent, form, whole).map(plainly);
+        }
+        let mut sightings = Vec::new();
+        for case in cases {
+            let alone = self.measure(&[&case.isolated()], extent)?;
+            sightings.extend(alone.into_iter().map(|sighting| Sighting { is_isolated: true, ..sighting }));
+        }
+        Ok(sightings)
+    }
+
+    /// Halves a batch that failed until only the guilty cases do, each with the message that it gets alone.
+    fn narrow_down(
+        &self,
+        header: Option<&Header>,
+        cases: &[&TypeCase],
+        extent: Extent,
+        form: Form,
+        reading: Look<Reading>,
+    ) -> Result<Vec<Look<Measured>>> {
+        match reading {
+            Ok(reading) => Ok(reading.map(|(_, all)| all).split().map(Ok).collect()),
+            Err(blind) if cases.len() == 1 => {
+                // An initialiser can be beyond a compiler that manages the store.
+                let may_run =
+                    form == Form::Table && extent.has_bits() && blind.is_repeatable() && self.runs_natively();
+                let second = may_run.then(|| self.read(header, cases, extent, Form::Program)).transpose()?;
+                match second {
+                    Some(reading @ Ok(_)) => self.narrow_down(header, cases, extent, form, reading),
+                    _ => Ok(vec![Err(blind)]),
+                }
+            }
+            Err(_) => {
+                let mut looks = Vec::with_capacity(cases.len());
+                for half in cases.chunks(cases.len().div_ceil(2)) {
+                    looks.extend(self.narrow_down(
+                        header,
+                        half,
+                        extent,
+                        form,
+                        self.read(header, half, extent, form)?,
+                    )?);
+                }
+                Ok(looks)
+            }
+        }
+    }
+
+    /// Stores are what programs do, and pcc's initialisers put bit-fields elsewhere. Where both can be seen, they must agree.
+    fn form_for_bits(&self) -> Result<Form> {
+        if let Some(form) = self.form_for_bits.get() {
+            return Ok(*form);
+        }
+        let canaries = standard::generate(BIT_CANARIES.0, BIT_CANARIES.1);
+        let canaries: Vec<&TypeCase> = canaries.iter().collect();
+        let read = |form| {
+            Ok::<_, crate::Error>(
+                self.read(None, &canaries, Extent::Bits, form)?.map(|seen| seen.into_inner().1),
+            )
+        };
+        let form = match read(Form::Table)? {
+            Err(_) => Form::Program,
+            Ok(_) if !self.runs_natively() => Form::Table,
+            Ok(initialised) if read(Form::Program)?.is_ok_and(|stored| stored != initialised) => {
+                Form::Program
+            }
+            Ok(_) => Form::Table,
+        };
+        Ok(*self.form_for_bits.get_or_init(|| form))
+    }
+
+    fn runs_natively(&self) -> bool {
+        self.abi().is_ok_and(|abi| abi.arch.as_ref().is_some_and(Arch::is_native))
+    }
+
+    /// One compile, and a run if the form needs it.
+    fn read(
+        &self,
+        header: Option<&Header>,
+        cases: &[&TypeCase],
+        extent: Extent,
+        form: Form,
+    ) -> Result<Look<Reading>> {
+        let prelude = header.map_or("", |header| &header.prelude);
+        let text = probe::write(prelude, cases, extent, form, !self.toolchain.takes_flags());
+        let compute = || {
+            let scratch = self.lab.scratch()?;
+            scratch.write(PROBE_FILE, &text)?;
+            let output = if form == Form::Table { "probe.o" } else { "probe" };
+            match self.toolchain.compile_with(&scratch, output, self.compile_job(header, form, output))? {
+                Ok(built) => self.observe(&scratch, &built, cases, extent, form),
+                Err(blind) => Ok(Err(blind)),
+            }
+        };
+        // What a header includes is up to each compiler, so no key could cover it.
+        if header.is_some_and(|header| !header.is_whole) {
+            return compute();
+        }
+        let roles: String = cases
+            .iter()
+            .flat_map(|case| &case.fields)
+            .map(|field| char::from(b'a' + field.role as u8))
+            .collect();
+        self.cache
+            .look(&[&self.toolchain.key(), self.level.as_deref().unwrap_or_default(), &text, &roles], compute)
+    }
+
+    pub fn compile_job(&self, header: Option<&Header>, form: Form, output: &str) -> Job {
+        let own = header.iter().flat_map(|header| &header.flags).chain(&self.level).map(String::as_str);
+        let flags: Vec<&str> = own.chain((form == Form::Table).then_some("-c")).collect();
+        self.toolchain.compile_job(Compile {
+            source: PROBE_FILE,
+            output,
+            flags: &flags,
+            dialect_flags: &["-w"],
+        })
+    }
+
+    fn observe(
+        &self,
+        scratch: &Scratch,
+        built: &Built,
+        cases: &[&TypeCase],
+        extent: Extent,
+        form: Form,
+    ) -> Result<Look<Reading>> {
+        if form == Form::Table {
+            let bytes = fs_err::read(&built.path)?;
+            return Ok(built.ran.observe(|_| readout::from_object(&bytes, cases, extent)));
+        }
+        let ran = match self.toolchain.program_job(built) {
+            Ok(job) => self.lab.run(scratch, &job)?,
+            Err(blind) => return Ok(Err(blind)),
+        };
+        Ok(ran.observe(|output| match output.succeeded() {
+            true => readout::from_output(&output.stdout, built.arch(), cases, extent),
+            false => Err(format!("built a program that {}", output.end)),
+        }))
+    }
+}

@@ -1,0 +1,50 @@
+//! Plants faults in what the subject is shown, to prove that its readout and the comparison see them.
+
+use diffboard_manifest::Proof;
+
+use super::case::{Base, Field, Role, TypeCase};
+use super::pair::Pair;
+use super::probe::Extent;
+use crate::{Result, proof};
+
+/// The control's members, then each fault's name and members.
+type Plan = (&'static str, &'static [(&'static str, &'static str)]);
+
+const OFFSETS: Plan = (
+    "char a; char b; int t",
+    &[
+        ("a shifted offset at the same size", "char a; char gap; char b; int t"),
+        ("a larger size", "char a; char b; int t; int gap"),
+    ],
+);
+const BITS: Plan = (
+    "unsigned a:3; unsigned b:4",
+    &[
+        ("a shifted bit-field", "unsigned a:3; unsigned gap:1; unsigned b:4"),
+        ("a wider bit-field", "unsigned a:3; unsigned b:5"),
+        ("another alignment", "unsigned char a:3; unsigned char b:4"),
+    ],
+);
+
+pub fn prove(pair: &Pair<'_>, extent: Extent) -> Result<Vec<Proof>> {
+    let ((control, faults), role, names): (Plan, Role, &[&str]) = if extent == Extent::Bits {
+        (BITS, Role::BitField, &["a", "b"])
+    } else {
+        (OFFSETS, Role::Plain, &["a", "b", "t"])
+    };
+    let case = |body: &str| {
+        TypeCase::from_body(
+            String::new(),
+            body,
+            names.iter().map(|name| Field::new(name, Base::Int, role)).collect(),
+        )
+    };
+    let shown: Vec<TypeCase> =
+        [control].into_iter().chain(faults.iter().map(|(_, body)| *body)).map(case).collect();
+    let verdicts = pair.judge_as(&Vec::from_iter(&shown), &vec![&shown[0]; shown.len()], extent)?;
+    Ok(faults
+        .iter()
+        .zip(&verdicts[1..])
+        .map(|((name, _), faulty)| proof(name, "value", &verdicts[0], faulty))
+        .collect())
+}

@@ -20,7 +20,7 @@ pub mod parallel;
 pub mod project;
 pub mod run;
 mod session;
-mod stamp;
+pub mod stamp;
 pub mod store;
 pub mod tickets;
 pub mod toolchain;

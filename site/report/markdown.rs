@@ -2,25 +2,14 @@
 
 use std::io::{self, Write};
 
-use diffboard_manifest::{Comparison, Pair, visible, wording};
+pub use diffboard_manifest::visible::markdown as escape;
+use diffboard_manifest::{Comparison, Pair, wording};
 
 use super::View;
 use super::summary::{self, Shown};
 
 /// Keeps a summary inside the size that code hosts allow for a comment.
 const MOST_ROWS: usize = 50;
-
-/// Makes any text read as itself, in a paragraph or a table cell.
-pub fn escape(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for character in visible::one_line(text).chars() {
-        if "\\`*_[]<>&|~#!@$".contains(character) {
-            escaped.push('\\');
-        }
-        escaped.push(character);
-    }
-    escaped
-}
 
 /// A table of plain-text cells, cut after `MOST_ROWS`. Without rows it writes nothing.
 pub fn table(

@@ -58,8 +58,9 @@ struct Layout<'a> {
 }
 
 fn open<'a>(setup: Setup<'a>, extent: Extent) -> Result<Box<dyn Oracle + 'a>> {
-    let Corpus { cases, conditions, warnings } = Corpus::load(setup, Some(&setup.reference(Dialect::Gcc)?))?;
-    let pair = Pair::open(setup)?;
+    let reference = setup.reference(Dialect::Gcc)?;
+    let Corpus { cases, conditions, warnings } = Corpus::load(setup, Some(&reference))?;
+    let pair = Pair::open(setup, reference)?;
     let mut description = Description { titles: features::titles(&cases), ..pair.describe()? };
     description.conditions.extend(conditions);
     description.warnings.extend(warnings);

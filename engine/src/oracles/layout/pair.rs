@@ -9,7 +9,7 @@ use super::probe::Extent;
 use super::readout::Abi;
 use crate::lab::Blind;
 use crate::oracle::Description;
-use crate::toolchain::Dialect;
+use crate::toolchain::{Dialect, Toolchain};
 use crate::{Result, Setup, Verdict};
 
 const SELF_LEVELS: [&str; 2] = ["-O0", "-O2"];
@@ -27,9 +27,9 @@ pub struct Pair<'a> {
 }
 
 impl<'a> Pair<'a> {
-    pub fn open(setup: Setup<'a>) -> Result<Self> {
+    pub fn open(setup: Setup<'a>, reference: Toolchain<'a>) -> Result<Self> {
         let subject = Instrument::calibrate(setup, setup.subject(Dialect::Gcc)?, None)?;
-        let reference = Instrument::calibrate(setup, setup.reference(Dialect::Gcc)?, None)?;
+        let reference = Instrument::calibrate(setup, reference, None)?;
         let target = subject.abi().ok().and_then(|abi| Some(abi.arch.as_ref()?.name().to_owned()));
         let mismatch =
             subject.abi().ok().zip(reference.abi().ok()).filter(|(ours, theirs)| !ours.matches(theirs));

@@ -103,6 +103,10 @@ pub fn write(prelude: &str, cases: &[&TypeCase], extent: Extent, form: Form, nee
         if extent.has_bits() {
             let _ = writeln!(text, "struct db_align_{index} {{ char db_a; {spelling} db_b; }};");
         }
+        // Through a null pointer, some compilers take an array's size for its element's.
+        if extent == Extent::Everything {
+            let _ = writeln!(text, "extern {spelling} db_outside_{index};");
+        }
     }
     let mut probe = Probe { text, form, images: String::new() };
     probe.body(cases, &spellings, extent);
@@ -124,7 +128,7 @@ impl Probe {
     fn body(&mut self, cases: &[&TypeCase], spellings: &[String], extent: Extent) {
         self.open("start");
         self.number("start", format_args!("{START_MARK}"));
-        self.number("canary-size", format_args!("sizeof(((struct db_canary *)0)->db_a)"));
+        self.number("canary-size", format_args!("sizeof(struct db_canary)"));
         self.offset("canary-offset", "struct db_canary", "db_b");
         self.offset("packing-before", "struct db_before", "db_b");
         self.offset("packing-after", "struct db_after", "db_b");
@@ -163,7 +167,7 @@ impl Probe {
             if field.has_offset() && extent.has_offsets() {
                 self.offset(name, spelling, name);
                 if extent.has_size_of(field) {
-                    self.number("its-size", format_args!("sizeof((({spelling} *)0)->{name})"));
+                    self.number("its-size", format_args!("sizeof(db_outside_{index}.{name})"));
                 }
             } else if field.has_bits() && extent.has_bits() {
                 self.bits(index, place, spelling, field);

@@ -2,25 +2,52 @@
 
 use std::sync::Arc;
 
-use diffboard_manifest::Outcome;
+use diffboard_manifest::{Outcome, Proof};
 
 use super::case::{Header, Origin, TypeCase};
 use super::csyntax::Unit;
 use super::pair::Pair;
 use super::probe::Extent;
-use crate::{Result, Setup, Verdict};
+use super::{prove, shrink};
+use crate::lab::Lab;
+use crate::oracle::{Reduced, Repro};
+use crate::toolchain::Toolchain;
+use crate::{Error, Result, Setup, Verdict};
 
-/// Its oracle must list [`super::CACHE`].
-pub struct ProgramLayouts<'a>(Pair<'a>);
+const INCLUDE: &str = "#include <stdint.h>\n";
+const NO_TYPE: &str = "the program defines no struct or union";
+
+/// Measures programs whose types use only `<stdint.h>`. Its oracle must list [`super::CACHE`].
+pub struct ProgramLayouts<'a> {
+    lab: &'a Lab,
+    pair: Pair<'a>,
+}
 
 impl<'a> ProgramLayouts<'a> {
-    pub fn open(setup: Setup<'a>) -> Result<Self> {
-        Pair::open(setup).map(Self)
+    pub fn open(setup: Setup<'a>, reference: Toolchain<'a>) -> Result<Self> {
+        Ok(Self { lab: setup.lab(), pair: Pair::open(setup, reference)? })
     }
 
-    /// The worst verdict on any struct or union of a program whose types use only `<stdint.h>`.
+    /// The worst verdict on any struct or union of the program.
     pub fn judge(&self, program: &str) -> Result<Verdict> {
-        const INCLUDE: &str = "#include <stdint.h>\n";
+        Ok(self.worst(program)?.map_or_else(|| Verdict::skip(NO_TYPE), |(_, verdict)| verdict))
+    }
+
+    pub fn prove(&self) -> Result<Vec<Proof>> {
+        prove::prove(&self.pair, Extent::Offsets)
+    }
+
+    pub fn repro(&self, program: &str) -> Result<Repro> {
+        let (case, _) = self.worst(program)?.ok_or_else(|| Error::usage(NO_TYPE))?;
+        shrink::repro(self.lab, &self.pair, &case, Extent::Offsets)
+    }
+
+    pub fn reduce(&self, program: &str, signature: &str) -> Result<Reduced> {
+        let (case, _) = self.worst(program)?.ok_or_else(|| Error::usage(NO_TYPE))?;
+        shrink::reduce(self.lab, &self.pair, &case, Extent::Offsets, signature)
+    }
+
+    fn worst(&self, program: &str) -> Result<Option<(TypeCase, Verdict)>> {
         let unit = Unit::parse(program);
         let header = Arc::new(Header {
             prelude: format!("{INCLUDE}{}", unit.only_types()),
@@ -38,17 +65,16 @@ impl<'a> ProgramLayouts<'a> {
         let cases: Vec<TypeCase> = unit.types().into_iter().map(in_place).collect();
         let mut verdicts = Vec::new();
         for batch in cases.chunk_by(TypeCase::can_share_a_compile_with) {
-            verdicts.extend(self.0.judge(&Vec::from_iter(batch), Extent::Offsets)?);
+            verdicts.extend(self.pair.judge(&Vec::from_iter(batch), Extent::Offsets)?);
         }
-        let rank = |verdict: &Verdict| match verdict.outcome() {
-            Outcome::Diff => (0, verdict.case().size),
-            Outcome::Error => (1, None),
-            Outcome::Skip => (2, None),
-            Outcome::Pass => (3, None),
+        let rank = |outcome| {
+            [Outcome::Diff, Outcome::Error, Outcome::Skip, Outcome::Pass]
+                .iter()
+                .position(|other| *other == outcome)
         };
-        Ok(verdicts
+        Ok(cases
             .into_iter()
-            .min_by_key(rank)
-            .unwrap_or_else(|| Verdict::skip("the program defines no struct or union")))
+            .zip(verdicts)
+            .min_by_key(|(_, verdict)| (rank(verdict.outcome()), verdict.case().size)))
     }
 }

@@ -79,9 +79,9 @@ fn read(
     }
     // A compiler may fill a table of offsets with zeros and still report success.
     let (size, offset) = (numbers.next()?, numbers.next()?);
-    if size != CANARY_BYTES || !(CANARY_BYTES..=4 * CANARY_BYTES).contains(&offset) {
+    if offset < CANARY_BYTES || size <= offset {
         return Err(format!(
-            "got a known answer wrong: char[{CANARY_BYTES}] has size {size}, and the next member offset {offset}"
+            "got a known answer wrong: it put a char after char[{CANARY_BYTES}] at offset {offset}, in {size} bytes"
         ));
     }
     let packing_leaked = numbers.next()? != numbers.next()?;

@@ -1,0 +1,82 @@
+//! The recorded commits and how they descend from each other.
+
+use diffboard_manifest::Change;
+use diffboard_manifest::wording::{count, short_sha};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Listed {
+    /// The commit that this one is measured against: its nearest recorded ancestor that built.
+    pub base: Option<usize>,
+    pub built: bool,
+    /// How many commits after `base` and before this one have no verdicts.
+    pub gap: usize,
+    pub sha: String,
+    pub subject: String,
+}
+
+/// Ancestors come before their descendants, and the latest commit is the last.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Catalog(pub Vec<Listed>);
+
+/// For each commit's sha, the cases whose verdict it changed.
+pub type Flips = Vec<(String, Vec<(String, Change)>)>;
+
+impl Listed {
+    pub fn short_sha(&self) -> &str {
+        short_sha(&self.sha)
+    }
+
+    /// A change seen after a gap may have come with any commit of that gap.
+    pub fn doubt(&self) -> Option<String> {
+        (self.gap > 0).then(|| ["or in the ", &count(self.gap, "unmeasured commit"), " before it"].concat())
+    }
+}
+
+impl Catalog {
+    pub fn position(&self, sha: &str) -> Option<usize> {
+        self.0.iter().position(|commit| commit.sha == sha)
+    }
+
+    /// The commit that a whole or shortened sha names.
+    pub(crate) fn resolve(&self, prefix: &str) -> Result<&Listed, String> {
+        let prefix = prefix.to_ascii_lowercase();
+        let mut found = self.0.iter().filter(|commit| commit.sha.starts_with(&prefix));
+        match (found.next(), found.next()) {
+            (Some(commit), None) => Ok(commit),
+            (Some(_), Some(_)) => Err(["More than one recorded commit starts with ", &prefix, "."].concat()),
+            (None, _) => Err(["No manifest is recorded for ", &prefix, "."].concat()),
+        }
+    }
+
+    pub fn base_of(&self, commit: &Listed) -> Option<&Listed> {
+        self.0.get(commit.base?)
+    }
+
+    /// The commit after this one, towards the latest where history forks.
+    pub fn next(&self, index: usize) -> Option<usize> {
+        let follows = |other: &usize| self.0[*other].base == Some(index);
+        self.ancestry(self.0.len() - 1).find(follows).or_else(|| (index + 1..self.0.len()).find(follows))
+    }
+
+    /// A commit and the commits that it is measured against in turn, newest first.
+    pub fn ancestry(&self, index: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(index), |&index| self.0[index].base.filter(|base| *base < index))
+    }
+
+    /// The line of history through a commit, newest first.
+    pub(crate) fn line_through(&self, index: usize) -> Vec<&Listed> {
+        let latest = self.0.len() - 1;
+        let tip = if self.ancestry(latest).any(|other| other == index) { latest } else { index };
+        self.ancestry(tip).map(|index| &self.0[index]).collect()
+    }
+
+    /// Commits whose sha starts with the text, or whose subject has all its words; newest first.
+    pub(crate) fn search(&self, text: &str) -> impl Iterator<Item = &Listed> {
+        let text = text.trim().to_ascii_lowercase();
+        self.0.iter().rev().filter(move |commit| {
+            let subject = commit.subject.to_ascii_lowercase();
+            commit.sha.starts_with(&text) || text.split(' ').all(|word| subject.contains(word))
+        })
+    }
+}

@@ -1,0 +1,61 @@
+//! A case's evidence as HTML: the same on a static page and in the viewer.
+
+mod layout;
+mod outputs;
+
+use askama::Template;
+use diffboard_manifest::{Basis, Case, Exhibit, Suite, Text};
+
+use self::layout::LayoutMap;
+use self::outputs::OutputDiff;
+
+/// A longer text is folded away.
+const UNFOLDED_LINES: usize = 24;
+
+#[derive(Template)]
+#[template(path = "evidence.html")]
+pub struct Evidence<'a> {
+    pub case: &'a Case,
+    pub suite: &'a Suite,
+}
+
+/// Whether there is more to a case than its verdict.
+pub fn has_details(case: &Case) -> bool {
+    !case.evidence.is_empty() || case.note.is_some() || case.answer.is_some() || case.expected.is_some()
+}
+
+/// The command that writes a folder which reproduces a case; without a sha, in the working tree.
+pub fn repro_command(id: &str, sha: Option<&str>) -> String {
+    let id = shlex::try_quote(id).unwrap_or_default();
+    let commit = sha.map_or(["", ""], |sha| [" --commit ", diffboard_manifest::wording::short_sha(sha)]);
+    ["diffboard repro ", &id, commit[0], commit[1]].concat()
+}
+
+impl Evidence<'_> {
+    /// The role and the command of the subject, then of what it was compared with.
+    fn sides(&self) -> [(&str, &str); 2] {
+        let condition = |key: &str| self.suite.conditions.get(key).map_or("", String::as_str);
+        let other = match self.case.basis.unwrap_or(self.suite.basis) {
+            Basis::Reference => ("Reference", condition("reference")),
+            Basis::SelfDifferential => ("The subject again", "self-differential"),
+            Basis::GroundTruth | Basis::Relation => ("Expected", ""),
+        };
+        [("Subject", condition("subject")), other]
+    }
+
+    /// Whether an exhibit already puts the two answers side by side.
+    fn shows_answers(&self) -> bool {
+        self.case
+            .evidence
+            .iter()
+            .any(|exhibit| matches!(exhibit, Exhibit::Layout { .. } | Exhibit::Outputs { .. }))
+    }
+}
+
+fn text_of(text: &Text) -> &str {
+    text.inline().unwrap_or("(This text is kept beside the manifest, in the store's evidence folder.)")
+}
+
+fn is_short(text: &Text) -> bool {
+    text_of(text).bytes().filter(|byte| *byte == b'\n').count() <= UNFOLDED_LINES
+}

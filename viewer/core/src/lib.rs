@@ -1,0 +1,27 @@
+//! What the static board and the in-browser viewer share: addresses, data files, evidence drawn as
+//! HTML, and all that the viewer does apart from touching the DOM.
+//!
+//! It builds for wasm, and every reader of a board downloads it, so it stays small.
+
+mod catalog;
+mod exhibit;
+mod headline;
+mod json;
+pub mod paths;
+mod route;
+mod rows;
+mod targets;
+mod viewer;
+
+pub use catalog::{Catalog, Flips, Listed};
+pub use exhibit::{Evidence, has_details, repro_command};
+pub use headline::{Chip, Headline};
+pub use route::{Route, term};
+pub use rows::{PackedRow, Rows};
+pub use targets::{ONLY_THIS_TARGET, target_of};
+pub use viewer::{End, Screen, Viewer};
+
+/// Renders a template of this crate, none of which can fail.
+fn html(template: &dyn askama::DynTemplate) -> String {
+    template.dyn_render().unwrap_or_default()
+}

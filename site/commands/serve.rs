@@ -14,6 +14,7 @@ use crate::exit::{self, Exit};
 ///
 /// Loading the front page renders again whatever has changed in the store or the tickets.
 #[derive(Debug, clap::Args)]
+#[group(skip)]
 #[command(after_help = "Examples:\n  diffboard serve\n  diffboard serve --port 0")]
 pub struct Args {
     #[command(flatten)]

@@ -1,1 +1,202 @@
-//! Tests of board.
+//! `site` and `serve`, read without a browser.
+
+mod faults;
+pub mod reader;
+pub mod sample;
+pub mod server;
+
+use std::collections::BTreeMap;
+
+use diffboard_manifest::Manifest;
+
+use self::reader::text;
+use self::sample::{LATEST, MARKUP, sha, short};
+use crate::needs;
+use crate::support::{Ran, Sandbox, source};
+
+type Files = BTreeMap<String, String>;
+
+fn build(sandbox: &Sandbox) -> Files {
+    sandbox.run("site").exits(0);
+    reader::files(&sandbox.path("diffboard-site"))
+}
+
+#[track_caller]
+fn assert_reads(files: &Files, page: &str, phrases: &[&str]) {
+    let read = text(files.get(page).unwrap_or_else(|| panic!("there is no {page}")));
+    for phrase in phrases {
+        assert!(read.contains(phrase), "no `{phrase}` in {page}: {read}");
+    }
+}
+
+fn commit_page(commit: usize) -> String {
+    format!("c/{}/index.html", sha(commit))
+}
+
+#[test]
+fn the_front_page_says_what_got_worse_and_what_could_not_be_judged() {
+    let files = build(&sample::project(LATEST));
+    let headline = "Worse: ▼ 4 regressed, ◆ 2 changed, ? 1 unseen. ! 1 case could not be judged.";
+    let marks = [
+        "green, but unproven",
+        "missed a planted fault",
+        "self-differential",
+        "1 only here",
+        "2 stale tickets",
+    ];
+    assert_reads(&files, "index.html", &[headline]);
+    assert_reads(&files, "index.html", &marks);
+    assert_reads(&files, &commit_page(0), &["The first recorded commit.", "Every case was judged."]);
+}
+
+#[test]
+fn a_commit_that_did_not_build_is_a_gap_and_hides_no_change() {
+    let files = build(&sample::project(LATEST));
+    assert_reads(
+        &files,
+        &commit_page(2),
+        &["did not build, so nothing could be judged", "make: *** [mycc] Error 1"],
+    );
+    let since = format!("Since {}, with 3 commits in between not measured", short(1));
+    assert_reads(
+        &files,
+        &commit_page(3),
+        &["layout: reference was gcc-12, now gcc-13", "Better: ▲ 6 fixed", &since],
+    );
+    let points = [format!("{}: did not build", short(2)), format!("{}: 3 diff; another reference", short(3))];
+    assert_reads(&files, "history.html", &[&points[0], &points[1]]);
+    assert_reads(&build(&sample::project(2)), "badge/layout.svg", &["layout: not built"]);
+}
+
+#[test]
+fn a_suite_of_families_has_its_matrix_its_mutants_and_its_tables() {
+    let files = build(&sample::project(0));
+    let page = format!("c/{}/suite-families.html", sha(0));
+    assert_reads(
+        &files,
+        &page,
+        &["1 of 2 mutants killed", "site-headers1 diff", "UNCOVERED", "changes no verdict"],
+    );
+}
+
+#[test]
+fn a_ticket_shows_its_cases_their_history_and_whether_it_is_stale() {
+    let files = build(&sample::project(LATEST));
+    let (first, fixed) = (format!("First seen{}", short(0)), format!("Fixed in{}", short(3)));
+    assert_reads(
+        &files,
+        "t/early/index.html",
+        &[&first, &fixed, "Linked fromWide fields", "its cases all pass"],
+    );
+    assert_reads(
+        &files,
+        "t/wide/index.html",
+        &["8 cases at", "layout-i386/r5", &format!("{}: 6 of this ticket", short(3))],
+    );
+    assert_reads(&files, "tickets.html", &["pointer is closed, but its cases diverge again", "probe-output"]);
+    assert_reads(&files, "d/wide-field/index.html", &["TicketsWide fields"]);
+    assert_reads(&files, "d/early-field/index.html", &[&format!("None since {}", short(3))]);
+}
+
+#[test]
+fn the_feed_and_the_badges_say_what_the_pages_say() {
+    let files = build(&sample::project(LATEST));
+    assert_eq!(files["feed.xml"].matches("<entry>").count(), LATEST + 1);
+    assert_reads(
+        &files,
+        "feed.xml",
+        &[&format!("{} Better: 6 fixed. Every case was judged.", short(3)), MARKUP],
+    );
+    assert_reads(&files, "badge/layout.svg", &["layout: 8/4/0"]);
+    assert_reads(&files, "badge/csmith.svg", &["csmith: 3/0/0 self-differential unproven"]);
+}
+
+#[test]
+fn every_link_leads_somewhere_and_every_number_to_as_many_cases() {
+    let files = build(&sample::project(LATEST));
+    assert!(reader::check_links(&files) > 100);
+    for (path, content) in files.iter().filter(|(path, _)| !path.ends_with(".js")) {
+        assert!(
+            !content.contains("<img src=x")
+                && !content.contains("<script>")
+                && !content.contains("=\"javascript:"),
+            "{path}"
+        );
+        assert!(!path.ends_with(".html") || content.contains("content=\"default-src 'none';"), "{path}");
+        assert!(!content.contains("src=\"http") && !content.contains("url("), "{path}");
+    }
+}
+
+#[test]
+fn a_short_sha_leads_to_its_commit_or_to_all_that_share_it() {
+    let sandbox = sample::project(0);
+    let mut twin = sample::manifest(1);
+    twin.commit.sha = format!("{}{}", &sha(0)[..8], "f".repeat(32));
+    sample::record(&sandbox, 1, &twin, 0);
+    let files = build(&sandbox);
+    assert!(files[&format!("c/{}/index.html", short(0))].contains(&format!("url=../../{}", commit_page(0))));
+    let shared = format!("c/{}/index.html", &sha(0)[..7]);
+    assert_reads(&files, &shared, &[&sha(0), &twin.commit.sha]);
+    assert!(!files[&shared].contains("url="));
+}
+
+#[test]
+fn building_step_by_step_gives_the_bytes_of_one_build_and_reads_little() {
+    let sandbox = sample::project(0);
+    build(&sandbox);
+    // The third comes late, as it does in a backfill.
+    for commit in [1, 3, 2] {
+        sample::add(&sandbox, commit);
+        build(&sandbox);
+    }
+    sandbox.write("tickets/probe.md", "---\ncovers: suite:probes\n---\n# Probes\n");
+    build(&sandbox);
+    sample::add(&sandbox, LATEST);
+    sandbox.run("site").exits(0).says("5 commits, 1 read afresh");
+    sandbox.run("site").exits(0).says("0 read afresh; 0 files written");
+    std::fs::remove_file(sandbox.path(&format!("diffboard-site/c/{}/rows.js", sha(1)))).unwrap();
+    let stepwise = build(&sandbox);
+    sandbox.run("site --out whole").exits(0);
+    for (path, content) in reader::files(&sandbox.path("whole")) {
+        assert!(stepwise.get(&path) == Some(&content), "{path} differs");
+    }
+    sandbox.run("site --reference-mode").exits(0).says("5 read afresh");
+    assert!(reader::files(&sandbox.path("diffboard-site")) == stepwise);
+}
+
+#[test]
+fn a_manifest_that_was_run_again_is_shown_anew_with_the_commit_after_it() {
+    let sandbox = sample::project(1);
+    build(&sandbox);
+    sample::record(&sandbox, 0, &Manifest { commit: sample::manifest(0).commit, ..sample::manifest(1) }, 0);
+    assert_reads(&build(&sandbox), "index.html", &["No worse: no verdict changed."]);
+}
+
+#[test]
+fn published_links_outlive_their_commits_and_tickets() {
+    let sandbox = sample::project(1);
+    let before = build(&sandbox);
+    std::fs::remove_file(sandbox.path(&format!("diffboard-data/manifests/{}.json", sha(0)))).unwrap();
+    std::fs::remove_file(sandbox.path("tickets/early.md")).unwrap();
+    sample::add(&sandbox, 3);
+    let after = build(&sandbox);
+    assert!(before.keys().all(|path| after.contains_key(path)));
+    let shown = reader::view(&mut Default::default(), &after, &format!("a={}&b={}", sha(0), sha(1)));
+    assert!(text(&shown).contains("8 regressed"), "{shown}");
+}
+
+#[test]
+fn the_viewer_bundle_is_as_new_as_its_sources_and_within_its_budget() {
+    needs!("bash", "sha256sum");
+    let digest =
+        Ran::of(std::process::Command::new(source("scripts/build-viewer")).arg("--digest")).exits(0).stdout;
+    let bundle = std::fs::read_to_string(source("site/assets/viewer.js")).unwrap();
+    assert_eq!(
+        bundle.lines().next().unwrap().rsplit(' ').next(),
+        Some(digest.trim()),
+        "the bundle is stale: run scripts/build-viewer"
+    );
+    let wasm = bundle.lines().find_map(|line| line.strip_prefix("const WASM = ")).unwrap();
+    assert!(wasm.len() * 3 / 4 < 100_000, "the wasm is {} bytes gzipped", wasm.len() * 3 / 4);
+    assert!(reader::payload(wasm).starts_with(b"\0asm"));
+}

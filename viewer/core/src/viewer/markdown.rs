@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use diffboard_manifest::visible::markdown as escape;
 use diffboard_manifest::wording;
 
 use super::listing::{Listing, outcome_word, signature_of};
@@ -31,13 +32,4 @@ pub fn of(listing: &Listing, route: &Route, link: &str) -> String {
         let _ = writeln!(text, "\nAnd {} more.", listing.entries.len() - MOST_ROWS);
     }
     text
-}
-
-fn escape(text: &str) -> String {
-    let mut escaped = String::new();
-    for character in diffboard_manifest::visible::one_line(text).chars() {
-        escaped.extend("\\`*_[]<>|&~#$@".contains(character).then_some('\\'));
-        escaped.push(character);
-    }
-    escaped
 }

@@ -1,0 +1,99 @@
+//! This oracle's part of `diffboard check`: UNCOVERED, the heuristics and the registry.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::Families;
+use super::cell::Test;
+use super::classes::Origin;
+use super::harness::coverage::Uncovered;
+use super::harness::history::committed_versions;
+use super::harness::registry::{Registry, World};
+use crate::tickets::Tickets;
+use crate::{Complaint, Result, input};
+
+impl Families<'_> {
+    pub(super) fn complaints(&self) -> Result<Vec<Complaint>> {
+        let mut complaints = self.coverage_complaints();
+        let is_tried = |fixture: &str, spelling: &str| {
+            self.corpus
+                .fixtures
+                .get(fixture)
+                .is_some_and(|fixture| fixture.suggestive.iter().any(|name| name == spelling))
+        };
+        for (name, heuristic) in &self.adapter.heuristics {
+            complaints.extend(
+                heuristic
+                    .problems(is_tried)
+                    .iter()
+                    .map(|problem| self.layers.complain(&format!("in the heuristic `{name}`, {problem}"))),
+            );
+        }
+        if let Some((file, registry)) = &self.registries.own {
+            complaints.extend(placed(file, self.registry_problems(file, registry)?));
+        }
+        Ok(complaints)
+    }
+
+    fn coverage_complaints(&self) -> Vec<Complaint> {
+        let mut problems = self.uncovered.problems();
+        problems.extend(self.audits().flat_map(|audit| audit.problems()));
+        let mut complaints = match &self.uncovered_file {
+            Some(file) => {
+                problems.extend(
+                    committed_versions::<Uncovered>(file)
+                        .iter()
+                        .flat_map(|earlier| self.uncovered.growth_since(earlier)),
+                );
+                placed(file, problems)
+            }
+            None => {
+                problems.into_iter().map(|problem| self.setup.suite.complain("subject", problem)).collect()
+            }
+        };
+        for cell in &self.cells {
+            if let Test::Inventory(Err(blind)) = &cell.test {
+                let message =
+                    format!("the {} were not checked against UNCOVERED: {}", cell.transform, blind.note);
+                complaints.push(self.setup.suite.complain("subject", message).warning());
+            }
+        }
+        complaints
+    }
+
+    fn registry_problems(&self, file: &Path, registry: &Registry) -> Result<Vec<String>> {
+        let folder = self.setup.session.config.tickets_folder().filter(|folder| folder.is_dir());
+        let tickets = folder.map(|folder| Tickets::load(&folder)).transpose()?;
+        let ids: Option<BTreeSet<String>> =
+            tickets.map(|tickets| tickets.iter().map(|ticket| ticket.id.clone()).collect());
+        // A site that could not be listed has its warning already, and its cells may well exist.
+        let unlisted = |name: &str| {
+            let is_its_site = |cell: &&super::cell::Cell| {
+                name.starts_with(&format!("{}/{}/{}.", cell.family, cell.fixture, cell.site))
+            };
+            self.cells.iter().filter(|cell| matches!(cell.test, Test::Unlisted(_))).find(is_its_site)
+        };
+        let own = || self.registries.classes.iter().filter(|class| class.origin == Origin::Project);
+        let mut problems = registry.problems(&World {
+            family_of_cell: &|name| self.cell_named(name).or_else(|| unlisted(name)).map(|cell| cell.family),
+            mutant_exists: &|patch| {
+                own().any(|class| class.class.mutant.as_deref() == Some(patch) && class.patch.is_some())
+            },
+            tickets: ids.as_ref(),
+        });
+        problems.extend(
+            committed_versions::<Registry>(file).iter().flat_map(|earlier| registry.growth_since(earlier)),
+        );
+        Ok(problems)
+    }
+}
+
+/// Puts each problem once, on the first line that holds the first thing that it quotes.
+fn placed(file: &Path, problems: Vec<String>) -> Vec<Complaint> {
+    let text = input::read_text(file).unwrap_or_default();
+    let complaint = |problem: String| match problem.split('`').nth(1).and_then(|quoted| text.find(quoted)) {
+        Some(offset) => Complaint::at(file, input::line_of(&text, offset), problem),
+        None => Complaint::in_file(file, problem),
+    };
+    BTreeSet::from_iter(problems).into_iter().map(complaint).collect()
+}

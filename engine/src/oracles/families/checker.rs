@@ -1,0 +1,113 @@
+//! The subject: an adapter's commands, bound to the programs that run them.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use diffboard_manifest::{Side, bucket};
+
+use super::adapter::{Adapter, Switch};
+use super::pattern::{Words, fill};
+use super::workbench::{Attempt, Workbench};
+use crate::Result;
+use crate::lab::Lab;
+use crate::lab::{Blind, End, Job, Observed, Ran};
+use crate::toolchain::{Tool, programs};
+
+/// A real library takes some checkers tens of seconds.
+const TIMEOUT: Duration = Duration::from_secs(120);
+/// The checker's own cache, inside the workbench.
+pub const CACHE_FOLDER: &str = "cache";
+
+#[derive(Clone, Copy)]
+pub struct Checker<'a> {
+    pub lab: &'a Lab,
+    pub adapter: &'a Adapter,
+    pub tool: &'a Tool,
+    /// A script that stands in front of every command.
+    pub wrapper: Option<&'a Path>,
+}
+
+/// A command, ready to run or to be written into a repro.
+pub struct Call {
+    pub argv: Vec<String>,
+    pub env: Vec<(String, String)>,
+}
+
+impl Checker<'_> {
+    /// The folder of the program itself, past any links, where its companions are looked for first.
+    fn bin(&self) -> PathBuf {
+        let real = self.tool.program().and_then(|program| program.canonicalize().ok());
+        real.and_then(|program| Some(program.parent()?.to_owned())).unwrap_or_default()
+    }
+
+    /// The words that run a command's first word, if it is there.
+    pub fn program(&self, first: &str) -> Result<Vec<String>, Blind> {
+        if let Some(missing) = self.tool.missing() {
+            return Err(missing);
+        }
+        if first == self.adapter.program {
+            return Ok(self.tool.words().to_vec());
+        }
+        let name = fill(first, &[("{bin}", &self.bin().to_string_lossy())]);
+        let found =
+            programs::find(&self.bin().join(&name).to_string_lossy()).or_else(|| programs::find(&name));
+        let missing = || {
+            Blind::new(
+                Side::Subject,
+                bucket::TOOL_MISSING,
+                format!("is missing a part: {}", programs::not_found(first)),
+            )
+        };
+        found.map(|path| vec![path.to_string_lossy().into_owned()]).ok_or_else(missing)
+    }
+
+    /// `words` is a filled command. The checker's cache is always the workbench's own.
+    pub fn call(&self, bench: &Workbench, words: Vec<String>, switch: &Switch) -> Result<Call, Blind> {
+        let cache = self
+            .adapter
+            .switches
+            .cache
+            .as_ref()
+            .map(|cache| cache.filled(&[("{cache}", &bench.absolute(CACHE_FOLDER))]));
+        let wrapper = self
+            .wrapper
+            .into_iter()
+            .flat_map(|script| ["sh".to_owned(), script.to_string_lossy().into_owned()]);
+        let mut argv: Vec<String> =
+            wrapper.chain(self.program(&words[0])?).chain(words.into_iter().skip(1)).collect();
+        let mut env = self.adapter.env.clone();
+        for switch in cache.iter().chain([switch]) {
+            argv.extend_from_slice(&switch.args.0);
+            env.extend(switch.env.clone());
+        }
+        Ok(Call { argv, env: env.into_iter().collect() })
+    }
+
+    pub fn run(&self, bench: &Workbench, call: &Call) -> Result<Ran> {
+        let job = call
+            .env
+            .iter()
+            .fold(self.tool.job_of(&call.argv), |job: Job, (name, value)| job.env(name, value));
+        bench.run(&job.timeout(self.lab.timeout_or(TIMEOUT)).alias(&self.bin(), "{bin}"))
+    }
+
+    /// What a command such as the help prints. Its exit status says nothing: abidiff's help exits 3.
+    pub fn ask(&self, command: &Words) -> Attempt<Observed<String>> {
+        let bench = Workbench::new(self.lab, false)?;
+        let call = Call {
+            argv: [self.program(&command.0[0])?, command.0[1..].to_vec()].concat(),
+            env: self.adapter.env.clone().into_iter().collect(),
+        };
+        Ok(self.run(&bench, &call)?.observe(|output| {
+            exit_status(&output.end)?;
+            Ok(String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into_owned())
+        })?)
+    }
+}
+
+pub fn exit_status(end: &End) -> Result<i32, String> {
+    match end {
+        End::Exited(status) => Ok(*status),
+        other => Err(other.to_string()),
+    }
+}

@@ -1,0 +1,64 @@
+//! The fixtures and real pairs of a suite: the built-in ones, and those in its `files`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::fixture::{Fixture, RealPair};
+use crate::config::Section;
+use crate::{Result, Setup, input};
+
+#[derive(Default)]
+pub struct Corpus {
+    pub fixtures: BTreeMap<String, Fixture>,
+    pub real: BTreeMap<String, RealPair>,
+    /// The pairs from the suite's files. The built-in ones stay, since the built-in mutants need them.
+    pub own: BTreeSet<String>,
+}
+
+impl Corpus {
+    pub fn load(setup: Setup) -> Result<Self> {
+        let mut corpus = Self::default();
+        for (_, bytes) in setup.engine.builtin.below("families/pairs") {
+            for (name, section) in Section::parse(None, input::decode(bytes))?.children()? {
+                corpus.add(name, &section)?;
+            }
+        }
+        for file in setup.files(&["toml"])? {
+            let pairs = Section::parse(Some(file.clone()), input::read_text(&file)?)?.children()?;
+            if pairs.is_empty() {
+                return Err(
+                    crate::Complaint::in_file(file, "holds no pair; add a table such as [my-pair]").into()
+                );
+            }
+            for (name, section) in pairs {
+                if !corpus.own.insert(name.clone()) {
+                    return Err(section
+                        .complain("", format!("two pairs are named `{name}`; rename one"))
+                        .into());
+                }
+                corpus.add(name, &section)?;
+            }
+        }
+        Ok(corpus)
+    }
+
+    fn add(&mut self, name: String, section: &Section) -> Result<()> {
+        let complain = |why: String| section.complain("", format!("in `{name}`, {why}"));
+        if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c)) {
+            return Err(
+                complain("the name goes into ids; use letters, digits, `-`, `_` and `.`".into()).into()
+            );
+        }
+        self.fixtures.remove(&name);
+        self.real.remove(&name);
+        if section.read::<toml::Table>()?.contains_key("old") {
+            let pair: RealPair = section.read()?;
+            pair.validate().map_err(complain)?;
+            self.real.insert(name, pair);
+        } else {
+            let fixture: Fixture = section.read()?;
+            fixture.validate().map_err(complain)?;
+            self.fixtures.insert(name, fixture);
+        }
+        Ok(())
+    }
+}

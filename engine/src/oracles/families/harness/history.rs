@@ -1,0 +1,20 @@
+//! The past of a table that may only shrink.
+
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+
+use crate::git::Repo;
+use crate::input;
+
+/// Each version of a TOML file that is in its repository's first-parent history and reads as `T`.
+/// A file outside git has none, and then only its ceiling holds it.
+pub fn committed_versions<T: DeserializeOwned>(file: &Path) -> Vec<T> {
+    let read = || {
+        let (repo, name) = (Repo::open(file.parent()?).ok()?, format!("./{}", file.file_name()?.to_str()?));
+        let shas = repo.run(["rev-list", "--first-parent", "HEAD", "--", &name]).ok()?;
+        let texts = shas.lines().filter_map(|sha| repo.run(["show", &format!("{sha}:{name}")]).ok());
+        Some(texts.filter_map(|text| toml::from_str(&input::decode(text.as_bytes())).ok()).collect())
+    };
+    read().unwrap_or_default()
+}

@@ -129,7 +129,7 @@ impl Base {
         }
     }
 
-    /// Orders the integer types by their usual size.
+    /// An integer type's usual size in bytes.
     pub fn rank(self) -> Option<u8> {
         match self {
             Self::Bool | Self::Char => Some(1),

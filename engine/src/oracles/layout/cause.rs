@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 
 use super::case::{Base, Field, Role, Shape, TypeCase};
 use super::probe::Extent;
-use super::readout::Measured;
+use super::readout::{Measured, Place};
 use crate::Signature;
 
 /// `judged` is what the verdict compared; the measurements may hold more.
@@ -42,9 +42,7 @@ fn first_misplaced(
 
 fn of_member(case: &TypeCase, index: usize, subject: &Measured, reference: &Measured) -> (String, String) {
     let field = &case.fields[index];
-    let order = |key: fn(super::readout::Place) -> u64| {
-        subject.places[index].map(key).cmp(&reference.places[index].map(key))
-    };
+    let order = |key: fn(Place) -> u64| subject.places[index].map(key).cmp(&reference.places[index].map(key));
     let what = if field.has_bits() { "bit-field" } else { "member" };
     let when = match order(|place| place.offset_bits) {
         Ordering::Less => "early",
@@ -54,29 +52,35 @@ fn of_member(case: &TypeCase, index: usize, subject: &Measured, reference: &Meas
             return (format!("{base} {what} size"), format!("{base} {what}s have the wrong size"));
         }
     };
-    let (words, title) = match neighbour(field, index.checked_sub(1).map(|before| &case.fields[before])) {
+    let before = index.checked_sub(1).map(|before| case.fields[before].role);
+    let after =
+        |words: &str, phrase: &str| (format!("{what} after {words}"), format!("a {what} after {phrase}"));
+    let (words, title) = match (before, field.has_bits()) {
         // Under a request for packing or alignment, the request is the suspect, whatever the members.
-        _ if !context(case.shape).0.is_empty() && !field.has_bits() => ("member".into(), "a member".into()),
-        _ if !context(case.shape).0.is_empty() => ("bit-field".into(), "a bit-field".into()),
-        Some((words, phrase)) => (format!("{what} after {words}"), format!("a {what} after {phrase}")),
-        None => (format!("{} {what}", field.base.name()), format!("a {what} of {} type", field.base.name())),
+        _ if !context(case.shape).0.is_empty() => (what.into(), format!("a {what}")),
+        (_, true)
+            if crosses_its_unit(field, subject.places[index])
+                && !crosses_its_unit(field, reference.places[index]) =>
+        {
+            return (
+                "bit-field crosses its unit".into(),
+                "a bit-field crosses the boundary of its type's storage unit".into(),
+            );
+        }
+        (Some(Role::ZeroWidth), true) => after("zero-width", "a `:0` break"),
+        (Some(Role::BitField), true) => after("bit-field", "another bit-field"),
+        (Some(Role::BitField | Role::ZeroWidth), false) => after("bit-field", "a bit-field"),
+        (Some(_), true) => after("member", "a plain member"),
+        _ => (format!("{} {what}", field.base.name()), format!("a {what} of {} type", field.base.name())),
     };
     (format!("{words} {when}"), format!("{title} is placed too {when}"))
 }
 
-/// How the member before matters, if it does.
-fn neighbour(field: &Field, before: Option<&Field>) -> Option<(&'static str, &'static str)> {
-    let before = before?;
-    let sizes = before.base.rank().zip(field.base.rank()).map(|(before, own)| before.cmp(&own));
-    match (before.role, field.has_bits(), sizes) {
-        (Role::ZeroWidth, ..) => Some(("zero-width", "a `:0` break")),
-        (Role::BitField, true, Some(Ordering::Less)) => Some(("smaller", "one of a smaller type")),
-        (Role::BitField, true, Some(Ordering::Greater)) => Some(("larger", "one of a larger type")),
-        (Role::BitField, true, _) => Some(("same-size", "one whose type has the same size")),
-        (Role::BitField, false, _) => Some(("bit-field", "a bit-field")),
-        (_, true, _) => Some(("member", "a plain member")),
-        (_, false, _) => None,
-    }
+fn crosses_its_unit(field: &Field, place: Option<Place>) -> bool {
+    field.base.rank().zip(place).is_some_and(|(unit_bytes, place)| {
+        let unit_bits = u64::from(unit_bytes) * 8;
+        (place.offset_bits % unit_bits).saturating_add(place.width_bits) > unit_bits
+    })
 }
 
 fn of_whole(case: &TypeCase, subject: &Measured, reference: &Measured, judged: Extent) -> (String, String) {

@@ -6,6 +6,7 @@ use diffboard_manifest::bucket;
 
 use super::case::{Header, TypeCase};
 use super::corpus::standard;
+use super::csyntax::Unit;
 use super::probe::{self, Extent, Form};
 use super::readout::{self, Abi, Measured, Reading};
 use crate::cache::Cache;
@@ -17,6 +18,11 @@ pub const CACHE: &str = "layout-readout";
 pub const PROBE_FILE: &str = "probe.c";
 /// Enough runs of mixed bit-fields to show an initialiser that disagrees with a store.
 const BIT_CANARIES: (u64, usize) = (1, 12);
+const UNUSUAL_CANARIES: &str = "
+union db_anonymous { short raw; struct { short a:10; short b:2; }; };
+struct db_nested { char c; struct { int a:3; int b:30; } in; };
+struct db_packed { char a:6; int b:30; } __attribute__((packed));
+";
 
 pub struct Instrument<'a> {
     pub toolchain: Toolchain<'a>,
@@ -122,21 +128,18 @@ impl<'a> Instrument<'a> {
         if let Some(form) = self.form_for_bits.get() {
             return Ok(*form);
         }
-        let canaries = standard::generate(BIT_CANARIES.0, BIT_CANARIES.1);
-        let canaries: Vec<&TypeCase> = canaries.iter().collect();
-        let read = |form| {
-            Ok::<_, crate::Error>(
-                self.read(None, &canaries, Extent::Bits, form)?.map(|seen| seen.into_inner().1),
-            )
+        let (plain, unusual) = (standard::generate(BIT_CANARIES.0, BIT_CANARIES.1), Unit::parse(UNUSUAL_CANARIES).types());
+        let read = |canaries: &[&TypeCase], form| {
+            Ok::<_, crate::Error>(self.read(None, canaries, Extent::Bits, form)?.map(|seen| seen.into_inner().1))
         };
-        let form = match read(Form::Table)? {
-            Err(_) => Form::Program,
-            Ok(_) if !self.runs_natively() => Form::Table,
-            Ok(initialised) if read(Form::Program)?.is_ok_and(|stored| stored != initialised) => {
-                Form::Program
-            }
-            Ok(_) => Form::Table,
+        let all: Vec<&TypeCase> = plain.iter().chain(&unusual).collect();
+        let is_trusted = if self.runs_natively() {
+            let initialised = read(&all, Form::Table)?;
+            initialised.is_ok() && read(&all, Form::Program)?.ok().is_none_or(|stored| Ok(stored) == initialised)
+        } else {
+            read(&all[..plain.len()], Form::Table)?.is_ok()
         };
+        let form = if is_trusted { Form::Table } else { Form::Program };
         Ok(*self.form_for_bits.get_or_init(|| form))
     }
 

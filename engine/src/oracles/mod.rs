@@ -1,5 +1,6 @@
 //! Every way to judge.
 
+mod c_program;
 pub mod csmith;
 pub mod families;
 pub mod layout;

@@ -115,6 +115,16 @@ impl Builder {
         block
     }
 
+    /// An object of `class`, made with a random argument and seen as a `declared`.
+    pub fn instance(
+        &mut self,
+        declared: &Draft,
+        class: &Draft,
+        body: impl FnOnce(&mut Self, Name) -> Block,
+    ) -> Block {
+        self.object(declared.name, class.create(self.argument(1)), body)
+    }
+
     pub fn exception(&mut self, parent: Option<Exception>) -> Exception {
         let mut draft = self.class(None, usize::from(parent.is_none()));
         match parent {

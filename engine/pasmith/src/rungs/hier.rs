@@ -63,18 +63,8 @@ impl Hierarchy {
         b.random.pick(&self.classes[1..])
     }
 
-    /// An object of `class`, seen through a reference to the root.
-    fn object(
-        &self,
-        b: &mut Builder,
-        class: &Draft,
-        body: impl FnOnce(&mut Builder, Name) -> Block,
-    ) -> Block {
-        b.object(self.classes[0].name, class.create(b.argument(1)), body)
-    }
-
     fn dispatch(&self, b: &mut Builder, class: &Draft) -> Block {
-        self.object(b, class, |b, object| {
+        b.instance(&self.classes[0], class, |b, object| {
             let result = |method| Int::plain(object.dot(method).call(vec![b.argument(1)])).fold();
             vec![result(self.virtual_method), result(self.template)]
         })
@@ -90,7 +80,7 @@ fn any_override(b: &mut Builder, hierarchy: &Hierarchy) -> Block {
 }
 
 fn type_tests(b: &mut Builder, hierarchy: &Hierarchy) -> Block {
-    hierarchy.object(b, hierarchy.concrete(b), |_, object| {
+    b.instance(&hierarchy.classes[0], hierarchy.concrete(b), |_, object| {
         hierarchy.classes.iter().map(|class| Bool::new(object.infix("is", class.name)).fold()).collect()
     })
 }
@@ -98,7 +88,7 @@ fn type_tests(b: &mut Builder, hierarchy: &Hierarchy) -> Block {
 fn downcast(b: &mut Builder, hierarchy: &Hierarchy) -> Block {
     let actual = hierarchy.concrete(b);
     let wanted = if b.random.chance(60) { actual } else { hierarchy.concrete(b) };
-    hierarchy.object(b, actual, |b, object| {
+    b.instance(&hierarchy.classes[0], actual, |b, object| {
         let cast =
             if b.random.chance(50) { object.infix("as", wanted.name) } else { object.through(wanted.name) };
         let is_one = Bool::new(object.infix("is", wanted.name)).guard();

@@ -53,21 +53,10 @@ fn bind(pointer: Name, object: Name, method: Name) -> Stmt {
     pointer.assign(object.dot(method).prefixed("@")).kept_for(pointer)
 }
 
-impl Methods {
-    fn object(
-        &self,
-        b: &mut Builder,
-        class: &Draft,
-        body: impl FnOnce(&mut Builder, Name) -> Block,
-    ) -> Block {
-        b.object(self.base.name, class.create(b.argument(1)), body)
-    }
-}
-
 /// The twin binds the code of the declared class, as a compiler does that takes the static address.
 fn overridden(b: &mut Builder, methods: &Methods) -> Block {
     let pointer = b.local("m", methods.pointer_type);
-    methods.object(b, &methods.derived, |b, object| {
+    b.instance(&methods.base, &methods.derived, |b, object| {
         let [actual, buggy] =
             [methods.virtual_method, methods.static_method].map(|method| vec![bind(pointer, object, method)]);
         vec![Stmt::Twin { actual, buggy }, call(b, pointer), b.statement(1), call(b, pointer)]
@@ -77,8 +66,8 @@ fn overridden(b: &mut Builder, methods: &Methods) -> Block {
 /// A copy of the pointer keeps its object when the original is bound to another.
 fn rebound(b: &mut Builder, methods: &Methods) -> Block {
     let [pointer, copy] = [(); 2].map(|()| b.local("m", methods.pointer_type));
-    methods.object(b, &methods.base, |b, first| {
-        methods.object(b, &methods.derived, |b, second| {
+    b.instance(&methods.base, &methods.base, |b, first| {
+        b.instance(&methods.base, &methods.derived, |b, second| {
             vec![
                 bind(pointer, first, methods.static_method),
                 copy.assign(pointer).kept_for(copy),
@@ -96,7 +85,7 @@ fn passed(b: &mut Builder, methods: &Methods) -> Block {
     let procedure = b.procedure("Each", vec![param], |b| vec![b.control(&mut |b| vec![call(b, param.name)])]);
     let pointer = b.local("m", methods.pointer_type);
     let class = if b.random.chance(50) { &methods.base } else { &methods.derived };
-    methods.object(b, class, |_, object| {
+    b.instance(&methods.base, class, |_, object| {
         vec![bind(pointer, object, methods.virtual_method), pointer.through(procedure).run()]
     })
 }

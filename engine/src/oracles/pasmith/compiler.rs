@@ -16,7 +16,7 @@ pub const PROGRAM: &str = "pasmith.pas";
 /// A program takes milliseconds, even under an emulator.
 const RUN_TIMEOUT: Duration = Duration::from_secs(5);
 /// A time-out of several rungs together is never a verdict, so it need not be sure.
-const JOINT_RUN_TIMEOUT: Duration = Duration::from_secs(1);
+const JOINT_RUN_TIMEOUT: Duration = Duration::from_secs(2);
 const OUTPUT_LIMIT_BYTES: usize = 64 << 10;
 const FPC_LEVELS: [&str; 2] = ["-O-", "-O2"];
 const COMMON_LEVELS: [&str; 2] = ["-O0", "-O2"];
@@ -87,7 +87,7 @@ impl<'a> Compiler<'a> {
             let scratch = lab.scratch()?;
             let built = self.build(&scratch, sources, "pasmith")?;
             let job = match built.and_then(|built| self.toolchain.program_job(&built)) {
-                Ok(job) if rungs.len() > 1 => job.timeout(JOINT_RUN_TIMEOUT.min(lab.timeout())).patience(0),
+                Ok(job) if rungs.len() > 1 => job.timeout(lab.timeout_or(JOINT_RUN_TIMEOUT)).patience(0),
                 Ok(job) => job.timeout(lab.timeout_or(RUN_TIMEOUT)),
                 Err(blind) => return Ok(Err(blind)),
             };

@@ -51,7 +51,7 @@ pub fn build(
 ) -> Result<Published> {
     let Project { config, store, .. } = project;
     let tickets =
-        config.tickets_folder().map(|folder| Tickets::load(&folder)).transpose()?.unwrap_or_default();
+        Tickets::of(config)?;
     let source = Source {
         name: &config.name(),
         store,

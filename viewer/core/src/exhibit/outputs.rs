@@ -103,7 +103,8 @@ fn split_at_difference(line: &str, other: &str) -> [String; 3] {
     let (rest, other) = (&line[before..], &other[before..]);
     let after: usize = rest.chars().rev().zip(other.chars().rev()).map_while(width).sum();
     let (middle, end) = rest.split_at(rest.len() - after);
-    [line[..before].into(), mark_line_end(middle).replace(' ', "·"), mark_line_end(end)]
+    let words = middle.trim_start_matches(' ');
+    [line[..before].into(), "·".repeat(middle.len() - words.len()) + &mark_line_end(words), mark_line_end(end)]
 }
 
 #[cfg(test)]

@@ -1,0 +1,102 @@
+//! The viewer's controls.
+
+use diffboard_manifest::{Basis, Case, Manifest, Outcome};
+use serde_json::json;
+
+use super::driver::ENTER;
+use super::{SUB_PATH, Visit};
+use crate::board::sample::{self, LATEST, sha, short};
+
+const TAB: &str = "\u{e004}";
+const END: &str = "\u{e010}";
+const UP: &str = "\u{e013}";
+
+#[test]
+fn any_two_commits_are_compared_filtered_and_copied() {
+    let Some(visit) = Visit::to(sample::project(LATEST), true) else { return };
+    visit.both_ways(|browser, root| {
+        browser.open(&format!("{root}compare.html")).sees("#picked-b", &short(LATEST)).sees("#listed", "7 cases");
+        browser.click("#previous", "").sees("#headline", "reference was gcc-12, now gcc-13").sees(".verdict", "6 fixed");
+        browser.click("#swap", "").sees(".verdict", "6 regressed");
+        browser.call("back", json!({}));
+        browser.sees(".verdict", "6 fixed").call("forward", json!({}));
+        browser.sees(".verdict", "6 regressed");
+        browser.fill("#find-a", &sha(0)[..5]).click("#found-a a", "Start").sees(".verdict", "8 regressed");
+        browser.click("#next", "").sees("#picked-b", "Mend the first fields");
+        browser.fill("#find-a", &format!("START{ENTER}")).sees(".verdict", "6 regressed, ▲ 4 fixed");
+
+        browser.click("#diff-to-pass", "4").sees("#listed", "4 cases");
+        assert_eq!(browser.script("return document.getElementById('filter').value"), "was:diff outcome:pass");
+        browser.fill("#filter", &format!("suite:layout outcom:diff{ENTER}")).sees("[role=alert]", "column 14: `outcom` is no key");
+        browser.fill("#filter", &format!("ticket:wide -suite:*i386{ENTER}")).sees("#listed", "3 cases");
+        browser.click("#tools a", "Changes").sees("#listed", "10 cases").click("#grouped", "");
+        browser.sees("#list", "A wide field starts a new unit 6 cases early-field 4 cases").click(".group", "early-field");
+        browser.click(".line", "layout/r0").sees("#case .before", "At the old commit").call("refresh", json!({}));
+        browser.sees("#case h2", "layout/r0").sees(".group[aria-expanded=true]", "early-field");
+
+        browser.devtools("Browser.grantPermissions", json!({ "permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"] }));
+        let copied = |button: &str| {
+            browser.click(button, "").sees(&format!("{button}[data-copied]"), "");
+            browser.script("return navigator.clipboard.readText()").as_str().unwrap().to_owned()
+        };
+        assert_eq!(copied("[data-copy]"), format!("diffboard repro layout/r0 --commit {}", short(0)));
+        assert!(copied("#copy-markdown").contains("| layout/r0 | fixed | diff | pass | early-field |"));
+        browser.open(&format!("{root}compare.html#b={}", &sha(1)[..4])).sees(".verdict", "8 regressed");
+        assert_eq!(copied("#copy-link"), format!("{root}compare.html#a={}&b={}", sha(0), sha(1)));
+    });
+}
+
+#[test]
+fn a_local_manifest_is_compared_and_a_bad_one_gets_a_message() {
+    let Some(visit) = Visit::to(sample::project(LATEST), true) else { return };
+    let whole = sample::manifest(1).to_canonical();
+    let sandbox = &visit.sandbox;
+    sandbox.write("mine.json", format!("\u{feff}{}", whole.replace('\n', "\r\n"))).write("cut.json", &whole[..whole.len() / 2]);
+    sandbox.write("newer.json", whole.replace("\"format\":1", "\"format\":99"));
+    let rows = |commit: usize| format!("diffboard-site/{SUB_PATH}/c/{}/rows.js", sha(commit));
+    sandbox.write(&rows(2), sandbox.read(&rows(2)).replacen("AAAA", "AAAB", 3).replace("H4sI", "H4sJ"));
+    std::fs::remove_file(sandbox.path(&rows(3))).unwrap();
+    visit.both_ways(|browser, root| {
+        let refused = |message: &str| {
+            browser.sees("#headline [role=alert]", message).sees("#results[hidden]", "").sees("#matrix:empty", "");
+        };
+        let choose = |name: &str| browser.fill("#local", sandbox.path(name).to_str().unwrap());
+        browser.open(&format!("{root}compare.html#b={}", short(0))).sees(".verdict", "One commit");
+        choose("mine.json").sees(".verdict", "8 regressed").click(".line", "layout/r4").sees(".layout tr.moved", "bit 8");
+        choose("cut.json");
+        refused("not a whole manifest");
+        choose("newer.json");
+        refused("format 99");
+        browser.script(&format!(
+            "const dataTransfer = new DataTransfer(); dataTransfer.items.add(new File([{}], 'mine.json'));
+             document.body.dispatchEvent(new DragEvent('drop', {{ dataTransfer, bubbles: true }}))",
+            json!(whole)
+        ));
+        browser.sees(".verdict", "8 regressed").call("refresh", json!({}));
+        refused("Open or drop the file again");
+        for (commit, message) in [("beef".into(), "No manifest is recorded for beef"), (short(2), "is damaged"), (short(3), "is missing")] {
+            browser.open(&format!("{root}compare.html#a={}&b={commit}", short(0)));
+            refused(message);
+        }
+        assert!(matches!(&browser.complaints()[..], [missing] if missing.contains(&sha(3))));
+    });
+}
+
+#[test]
+fn a_long_list_stays_small_and_needs_no_mouse() {
+    let sandbox = sample::project(0);
+    let mut long = Manifest::new(sample::manifest(1).commit);
+    let cases = (0..20_000).map(|number| Case::new(format!("big/{number:05}"), "input", Outcome::Pass));
+    long.put_suite("big", sample::suite("layout", Basis::Reference, None), cases.collect());
+    sample::record(&sandbox, 1, &long, 0);
+    let Some(visit) = Visit::to(sandbox, true) else { return };
+    let browser = visit.browser.open(&format!("{}compare.html#q=suite:big", visit.roots[1])).sees("#listed", "20000 cases");
+    browser.script("document.getElementById('list').scrollTop = 10000 * 36");
+    browser.sees(".line", "big/10005");
+    assert!(browser.script("return document.querySelectorAll('.line').length").as_u64() < Some(100));
+
+    let focused = || browser.script("return document.activeElement.id");
+    assert!((0..60).any(|_| browser.press(TAB).script("return document.activeElement.id") == "list"));
+    browser.press(&[END, UP, ENTER].concat()).sees("#case h2", "big/19998");
+    assert_eq!(focused(), "line-19998");
+}

@@ -1,3 +1,151 @@
-pub fn run(figures: &mut crate::measure::Figures) {
-    figures.not_measured("board", "its benchmark");
+//! `site`, `diff` and the viewer beside piglit, Allure and plain JavaScript, on the same results.
+
+#[allow(dead_code)]
+#[path = "../../tests/cli/browser/driver.rs"]
+mod driver;
+mod peers;
+mod results;
+#[allow(dead_code)]
+#[path = "../../tests/cli/board/sample.rs"]
+mod sample;
+#[path = "../../tests/cli/board/server.rs"]
+mod server;
+mod viewer;
+
+use std::path::Path;
+
+use self::results::Results;
+use crate::measure::{Cost, Figures, Target, median, once};
+use crate::support::Sandbox;
+
+const CASES: usize = 10_000;
+const COMMITS: usize = 1000;
+
+pub fn run(figures: &mut Figures) {
+    let results = Results::measure(CASES);
+    one_commit(figures, &results);
+    two_commits(figures, &results);
+    viewer::run(figures, &results);
+    long_history(figures, &results);
+}
+
+fn has(program: &str) -> bool {
+    diffboard_engine::toolchain::programs::find(program).is_some()
+}
+
+/// The number of files below a folder, and their megabytes.
+fn weigh(path: &Path) -> (usize, f64) {
+    let Ok(entries) = std::fs::read_dir(path) else {
+        return (1, path.metadata().unwrap().len() as f64 / 1e6);
+    };
+    entries
+        .map(|entry| weigh(&entry.unwrap().path()))
+        .fold((0, 0.0), |sum, part| (sum.0 + part.0, sum.1 + part.1))
+}
+
+/// The median cost of filling an empty folder `out`.
+fn afresh(sandbox: &Sandbox, runs: usize, command: &std::process::Command) -> Cost {
+    median(runs, || {
+        let _ = std::fs::remove_dir_all(sandbox.path("out"));
+        let (cost, ran) = once(command);
+        ran.exits(0);
+        cost
+    })
+}
+
+fn one_commit(figures: &mut Figures, results: &Results) {
+    let sandbox = results.project(1);
+    let ours = afresh(&sandbox, 9, &sandbox.command("site --out out"));
+    let (files, megabytes) = weigh(&sandbox.path("out"));
+    figures.add(
+        "`site`, files for one commit",
+        files as f64,
+        "files",
+        Target::AtMost(99.0),
+        "assets included",
+    );
+    figures.add("`site`, size of one commit", megabytes, "MB", Target::AtMost(2.0), "assets included");
+
+    let manifest = results.at(0);
+    peers::write_for_piglit(&sandbox, "piglit", &manifest);
+    peers::write_for_allure(&sandbox, "allure", &manifest);
+    let peers = [
+        ("piglit", ["summary", "html", "out", "piglit"], 3, 10.0),
+        ("allure", ["awesome", "allure", "--output", "out"], 1, 50.0),
+    ];
+    for (peer, arguments, runs, least) in peers {
+        let what = format!("`site` on 10,000 results, less CPU than {peer}");
+        if !has(peer) {
+            figures.not_measured(&what, peer);
+            continue;
+        }
+        let theirs = afresh(&sandbox, runs, sandbox.program(peer).args(arguments));
+        let (files, megabytes) = weigh(&sandbox.path("out"));
+        assert!(files > CASES, "{peer} wrote only {files} files");
+        let from = format!(
+            "{:.3} s against {:.2} s; {peer} took {:.0} MiB and wrote {files} files, {megabytes:.0} MB",
+            ours.cpu_seconds, theirs.cpu_seconds, theirs.peak_mib
+        );
+        figures.add(&what, theirs.cpu_seconds / ours.cpu_seconds, "times", Target::AtLeast(least), &from);
+    }
+}
+
+fn two_commits(figures: &mut Figures, results: &Results) {
+    let sandbox = results.project(2);
+    let site = afresh(&sandbox, 3, &sandbox.command("site --out out"));
+    figures.add(
+        "`site`, memory",
+        site.peak_mib,
+        "MiB",
+        Target::AtMost(30.0),
+        "two commits of 10,000 results",
+    );
+
+    let what = "`diff` of 10,000 results, faster than `piglit summary console -d`";
+    if !has("piglit") {
+        return figures.not_measured(what, "piglit");
+    }
+    let files = [0, 1].map(|commit| format!("diffboard-data/manifests/{}.json", sample::sha(commit)));
+    let regressed = results.regressions(1);
+    let ours = median(9, || {
+        let (cost, ran) = once(&sandbox.command(&format!("diff {}", files.join(" "))));
+        ran.exits(1).says(&format!("{regressed} regressed"));
+        cost
+    });
+    peers::write_for_piglit(&sandbox, "old", &results.at(0));
+    peers::write_for_piglit(&sandbox, "new", &results.at(1));
+    let theirs = median(3, || {
+        let (cost, ran) = once(sandbox.program("piglit").args(["summary", "console", "-d", "old", "new"]));
+        assert_eq!(ran.exits(0).stdout.matches(": pass fail").count(), regressed);
+        cost
+    });
+    let from = format!("{:.3} s against {:.2} s of wall time", ours.wall_seconds, theirs.wall_seconds);
+    figures.add(what, theirs.wall_seconds / ours.wall_seconds, "times", Target::AtLeast(20.0), &from);
+}
+
+fn long_history(figures: &mut Figures, results: &Results) {
+    let sandbox = results.project(COMMITS);
+    let full = afresh(&sandbox, 1, &sandbox.command("site --out out"));
+    let ((files, megabytes), (_, store)) =
+        (weigh(&sandbox.path("out")), weigh(&sandbox.path("diffboard-data")));
+    let from = format!("{files} files, from a store of {store:.0} MB");
+    figures.add(
+        "`site`, size of 1,000 commits of 10,000 cases",
+        megabytes,
+        "MB",
+        Target::AtMost(1000.0),
+        &from,
+    );
+    figures.add("`site`, memory for those", full.peak_mib, "MiB", Target::AtMost(500.0), "");
+    sample::record(&sandbox, COMMITS, &results.at(COMMITS), 0);
+    let (added, ran) = once(&sandbox.command("site --out out"));
+    ran.exits(0).says("1001 commits, 1 read afresh");
+    let from = format!("{:.2} s against {:.1} s of CPU", added.cpu_seconds, full.cpu_seconds);
+    figures.add(
+        "`site`, adding a commit to those",
+        added.cpu_seconds / full.cpu_seconds,
+        "of a full build",
+        Target::AtMost(0.1),
+        &from,
+    );
 }

@@ -16,6 +16,7 @@ const GRID: RGBColor = RGBColor(0xE4, 0xE4, 0xE0);
 const WIDTH: u32 = 4000;
 /// With more commits than this, only those where something happened get a point.
 const MOST_POINTS: usize = 60;
+const MOST_VALUES: usize = 8;
 
 #[derive(Clone, Debug, Default)]
 pub struct Point<'a> {
@@ -44,6 +45,8 @@ pub struct Chart<'a> {
     ticks: Vec<(usize, i32)>,
     /// Each point, with its place in per cent and in pixels.
     dots: Vec<(Point<'a>, f32, i32)>,
+    /// The class and the text of each sign that the chart uses.
+    legend: Vec<(&'static str, &'static str)>,
 }
 
 /// The lines alone, at the size of a word.
@@ -53,7 +56,7 @@ pub fn sparkline(points: &[Point<'_>]) -> Result<String> {
 
 impl<'a> Chart<'a> {
     pub fn new(root: &str, unit: &'static str, points: &[Point<'a>]) -> Result<Self> {
-        Ok(Self { root: root.into(), unit, ..Self::draw(points, 150, 14, 4)? })
+        Ok(Self { root: root.into(), unit, legend: legend(points), ..Self::draw(points, 160, 20, 5)? })
     }
 
     fn draw(points: &[Point<'a>], height: u32, margin: u32, most_ticks: usize) -> Result<Self> {
@@ -102,7 +105,14 @@ impl<'a> Chart<'a> {
         let lines = format!(
             r#"<svg class="lines" viewBox="0 0 {WIDTH} {height}" preserveAspectRatio="none" aria-hidden="true">{shapes}"#
         );
-        Ok(Self { root: String::new(), unit: "", height, lines, ticks, dots })
+        Ok(Self { root: String::new(), unit: "", height, lines, ticks, dots, legend: Vec::new() })
+    }
+
+    /// The last value is written out, and so is each new one, unless they would crowd each other.
+    fn shows_value(&self, dot: usize) -> bool {
+        let is_new = |dot: &usize| *dot == 0 || self.dots[*dot].0.value != self.dots[dot - 1].0.value;
+        dot + 1 == self.dots.len()
+            || (is_new(&dot) && (0..self.dots.len()).filter(is_new).nth(MOST_VALUES).is_none())
     }
 
     fn label(&self, point: &Point<'_>) -> String {
@@ -120,6 +130,27 @@ impl<'a> Chart<'a> {
         }
         label
     }
+}
+
+fn legend(points: &[Point<'_>]) -> Vec<(&'static str, &'static str)> {
+    type Sign = (&'static str, &'static str, fn(&Point<'_>) -> bool);
+    const SIGNS: [Sign; 8] = [
+        ("regressed", "▼ a case got worse", |point| {
+            matches!(point.change, Some(Change::Regressed | Change::Broke))
+        }),
+        ("fixed", "▲ fixed", |point| point.change == Some(Change::Fixed)),
+        ("changed", "◆ changed", |point| point.change == Some(Change::Changed)),
+        ("error", "— errors", |point| point.errors > 0),
+        ("error", "✕ not built", |point| !point.built),
+        ("quiet", "○ not measured", |point| point.built && point.value.is_none()),
+        ("quiet", "┈ commits in between not measured", |point| point.after_gap),
+        ("quiet", "⚑ another reference or corpus", |point| !point.new_conditions.is_empty()),
+    ];
+    SIGNS
+        .iter()
+        .filter(|(.., is_used)| points.iter().any(is_used))
+        .map(|&(class, text, _)| (class, text))
+        .collect()
 }
 
 /// Stretches of line. One ends at a point without a value, and a step over unmeasured commits is one of its own.

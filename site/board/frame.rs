@@ -58,6 +58,10 @@ impl<'a> Frame<'a> {
         &ASSETS_DIGEST
     }
 
+    pub fn is_in_force(&self, ticket: &str) -> bool {
+        self.source.tickets.get(ticket).is_some_and(|ticket| ticket.is_in_force())
+    }
+
     /// The commit in the project's own repository browser.
     pub fn commit_url(&self, sha: &str) -> Option<String> {
         let is_web = |url: &&str| url.starts_with("https://") || url.starts_with("http://");

@@ -133,6 +133,11 @@ impl Summary {
         }
     }
 
+    /// Whether a verdict or a condition changed.
+    pub fn is_news(&self) -> bool {
+        !self.headline.counts.is_empty() || !self.headline.conditions.is_empty()
+    }
+
     pub fn suite(&self, name: &str) -> Option<&SuiteSummary> {
         self.suites.iter().find(|suite| suite.name == name)
     }
@@ -183,6 +188,12 @@ impl SuiteSummary {
     pub fn is_green(&self) -> bool {
         let tally = self.all.tally;
         tally.pass > 0 && tally.diff + tally.error == 0
+    }
+
+    /// The bucket of all that does not pass, whose own row would repeat the suite's.
+    pub fn only_bucket(&self) -> Option<&str> {
+        let (name, bucket) = self.buckets.first_key_value().filter(|_| self.buckets.len() == 1)?;
+        (bucket.tally == Tally { pass: 0, ..self.all.tally }).then_some(name)
     }
 
     /// Whether a count of zero means anything.

@@ -112,6 +112,10 @@ impl Survey {
         self.commits.len() - 1
     }
 
+    pub fn commit(&self, index: usize) -> &Surveyed {
+        &self.commits[index]
+    }
+
     /// A commit and its recorded ancestors, oldest first.
     pub fn line_to(&self, index: usize) -> Vec<usize> {
         line_to(index, |index| self.commits[index].parent)

@@ -50,8 +50,7 @@ pub fn build(
     context: &Context,
 ) -> Result<Published> {
     let Project { config, store, .. } = project;
-    let tickets =
-        Tickets::of(config)?;
+    let tickets = Tickets::of(config)?;
     let source = Source {
         name: &config.name(),
         store,

@@ -17,6 +17,7 @@ use crate::board::survey::Survey;
 
 /// The commits in a sparkline.
 const RECENT: usize = 30;
+const EARLIER_CHANGES: usize = 3;
 const GROUPS_SHOWN: usize = 8;
 /// The lengths of a short sha that have a page. The viewer takes any.
 const SHORT_SHAS: std::ops::RangeInclusive<usize> = 7..=12;
@@ -107,6 +108,12 @@ impl<'a> CommitPage<'a> {
 
     fn previous(&self) -> Option<&Listed> {
         self.line.iter().rev().nth(1).map(|index| &self.survey.catalog.0[*index])
+    }
+
+    /// The commits before this one that last changed anything, newest first.
+    fn earlier_changes(&self) -> Vec<usize> {
+        let earlier = self.line.iter().copied().rev().skip(1);
+        earlier.filter(|&index| self.survey.commits[index].summary.is_news()).take(EARLIER_CHANGES).collect()
     }
 
     fn sparkline(&self, suite: &str, bucket: Option<&str>) -> askama::Result<String> {

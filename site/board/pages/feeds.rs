@@ -33,10 +33,7 @@ struct Badge<'a> {
 
 pub fn write(source: &Source<'_>, folder: &Folder, survey: &Survey) -> Result<()> {
     let latest = &survey.commits[survey.latest()];
-    let is_news = |commit: &&Surveyed| {
-        let headline = &commit.summary.headline;
-        headline.verdict.is_none() || !headline.counts.is_empty() || !headline.conditions.is_empty()
-    };
+    let is_news = |commit: &&Surveyed| commit.parent.is_none() || commit.summary.is_news();
     let line = survey.line_to(survey.latest()).into_iter().rev().map(|index| &survey.commits[index]);
     let feed = Feed { name: source.name, latest, entries: line.filter(is_news).take(ENTRIES).collect() };
     folder.put("feed.xml", &without_controls(&feed.render()?))?;

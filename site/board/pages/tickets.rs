@@ -102,8 +102,3 @@ impl TriagePage<'_> {
         *self.survey.ledger.standing(&ticket.id)?.counts.last()?
     }
 }
-
-/// A sentence in which backticks mark code, as its pieces in turn: text, code, text.
-fn pieces(sentence: &impl ToString) -> Vec<String> {
-    sentence.to_string().split('`').map(Into::into).collect()
-}

@@ -7,7 +7,8 @@ use crate::board::sample::{self, LATEST, sha};
 use crate::support::{Ran, have, left_out};
 
 fn axe_core() -> Option<String> {
-    let root = have(&["npm"]).then(|| Ran::of(std::process::Command::new("npm").args(["root", "--global"])).stdout)?;
+    let root = have(&["npm"])
+        .then(|| Ran::of(std::process::Command::new("npm").args(["root", "--global"])).stdout)?;
     let source = std::fs::read_to_string(format!("{}/axe-core/axe.min.js", root.trim())).ok();
     (source.is_some() || left_out("axe-core")).then_some(source?)
 }
@@ -32,15 +33,28 @@ fn axe_finds_no_violation_and_nothing_is_wider_than_a_phone() {
         browser.open(&format!("{}{page}", visit.roots[0])).sees(shown, "");
         browser.call("execute/sync", json!({ "script": axe, "args": [] }));
         for (scheme, width) in [("light", 1200), ("dark", 360)] {
-            browser.devtools("Emulation.setEmulatedMedia", json!({ "features": [{ "name": "prefers-color-scheme", "value": scheme }] }));
-            browser.devtools("Emulation.setDeviceMetricsOverride", json!({ "width": width, "height": 900, "deviceScaleFactor": 1, "mobile": false }));
-            assert_eq!(browser.script("return document.documentElement.scrollWidth <= innerWidth"), true, "{page} at {width}");
+            browser.devtools(
+                "Emulation.setEmulatedMedia",
+                json!({ "features": [{ "name": "prefers-color-scheme", "value": scheme }] }),
+            );
+            browser.devtools(
+                "Emulation.setDeviceMetricsOverride",
+                json!({ "width": width, "height": 900, "deviceScaleFactor": 1, "mobile": false }),
+            );
+            assert_eq!(
+                browser.script("return document.documentElement.scrollWidth <= innerWidth"),
+                true,
+                "{page} at {width}"
+            );
             let violations = browser.script(VIOLATIONS);
             assert_eq!(violations, json!([]), "{page} in {scheme}: {violations:#}");
         }
     }
     browser.script("document.querySelector('.verdict').style.color = 'var(--card)'");
-    assert!(browser.script(VIOLATIONS).to_string().contains("color-contrast"), "axe-core missed a planted fault");
+    assert!(
+        browser.script(VIOLATIONS).to_string().contains("color-contrast"),
+        "axe-core missed a planted fault"
+    );
 }
 
 /// Preloading would fetch the style sheet, which the content security policy forbids.

@@ -19,7 +19,9 @@ pub struct Browser {
 }
 
 pub fn file_url(folder: &Path) -> String {
-    let escaped = folder.to_str().unwrap().split('/').map(|part| percent_encoding::utf8_percent_encode(part, percent_encoding::NON_ALPHANUMERIC).to_string());
+    let escaped = folder.to_str().unwrap().split('/').map(|part| {
+        percent_encoding::utf8_percent_encode(part, percent_encoding::NON_ALPHANUMERIC).to_string()
+    });
     format!("file://{}/", escaped.collect::<Vec<_>>().join("/"))
 }
 
@@ -29,7 +31,10 @@ impl Browser {
         let mut command = Command::new("chromedriver");
         command.arg("--port=0").env("TMPDIR", home.path()).env("HOME", home.path());
         let driver = Server::start(&mut command, |line| {
-            Some(format!("http://127.0.0.1:{}/", line.split_once("successfully on port ")?.1.trim_end_matches('.')))
+            Some(format!(
+                "http://127.0.0.1:{}/",
+                line.split_once("successfully on port ")?.1.trim_end_matches('.')
+            ))
         });
         let mut arguments = vec![
             "--headless",
@@ -42,13 +47,16 @@ impl Browser {
         ];
         // Chromium's sandbox refuses to run as root.
         arguments.extend(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-        let preferences = json!({ "profile.managed_default_content_settings.javascript": if javascript { 1 } else { 2 } });
+        let preferences =
+            json!({ "profile.managed_default_content_settings.javascript": if javascript { 1 } else { 2 } });
         let wanted = json!({
             "goog:chromeOptions": { "args": arguments, "prefs": preferences },
             "goog:loggingPrefs": { "browser": "WARNING" },
             "timeouts": { "script": 300_000 },
         });
-        let created = post(&format!("{}session", driver.url), json!({ "capabilities": { "alwaysMatch": wanted } })).unwrap();
+        let created =
+            post(&format!("{}session", driver.url), json!({ "capabilities": { "alwaysMatch": wanted } }))
+                .unwrap();
         let session = format!("{}session/{}", driver.url, created["sessionId"].as_str().unwrap());
         Self { session, _driver: driver, _home: home }
     }
@@ -65,7 +73,10 @@ impl Browser {
     /// Runs the body of an async function in the page.
     #[track_caller]
     pub fn script(&self, body: &str) -> Value {
-        self.call("execute/sync", json!({ "script": format!("return (async () => {{ {body} }})()"), "args": [] }))
+        self.call(
+            "execute/sync",
+            json!({ "script": format!("return (async () => {{ {body} }})()"), "args": [] }),
+        )
     }
 
     #[track_caller]
@@ -81,7 +92,10 @@ impl Browser {
             return all.find(e => text(e).includes(arguments[1])) ?? location + ' has ' + all.map(text).join(' | ')";
         let started = Instant::now();
         loop {
-            let found = post(&format!("{}/execute/sync", self.session), json!({ "script": FIND, "args": [selector, text] }));
+            let found = post(
+                &format!("{}/execute/sync", self.session),
+                json!({ "script": FIND, "args": [selector, text] }),
+            );
             if let Some(element) = found.as_ref().ok().and_then(|found| found[ELEMENT].as_str()) {
                 return element.into();
             }
@@ -117,7 +131,10 @@ impl Browser {
 
     /// Presses each key, wherever the focus is.
     pub fn press(&self, keys: &str) -> &Self {
-        let strokes: Vec<_> = keys.chars().flat_map(|key| ["keyDown", "keyUp"].map(|kind| json!({ "type": kind, "value": key }))).collect();
+        let strokes: Vec<_> = keys
+            .chars()
+            .flat_map(|key| ["keyDown", "keyUp"].map(|kind| json!({ "type": kind, "value": key })))
+            .collect();
         self.call("actions", json!({ "actions": [{ "type": "key", "id": "keys", "actions": strokes }] }));
         self
     }
@@ -138,5 +155,9 @@ impl Drop for Browser {
 fn post(url: &str, body: Value) -> Result<Value, String> {
     let mut response = client().post(url).send_json(body).map_err(|error| error.to_string())?;
     let mut answer: Value = response.body_mut().read_json().map_err(|error| error.to_string())?;
-    if response.status().is_success() { Ok(answer["value"].take()) } else { Err(answer["value"]["message"].to_string()) }
+    if response.status().is_success() {
+        Ok(answer["value"].take())
+    } else {
+        Err(answer["value"]["message"].to_string())
+    }
 }

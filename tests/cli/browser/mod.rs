@@ -25,7 +25,10 @@ impl Visit {
         have(&["chromedriver"]).then(|| {
             sandbox.run(&format!("site --out diffboard-site/{SUB_PATH}")).exits(0);
             let server = Server::board(&sandbox);
-            let roots = [format!("{}{SUB_PATH}/", server.url), file_url(&sandbox.path("diffboard-site").join(SUB_PATH))];
+            let roots = [
+                format!("{}{SUB_PATH}/", server.url),
+                file_url(&sandbox.path("diffboard-site").join(SUB_PATH)),
+            ];
             Self { browser: Browser::start(javascript), roots, _server: server, sandbox }
         })
     }

@@ -15,8 +15,14 @@ const UP: &str = "\u{e013}";
 fn any_two_commits_are_compared_filtered_and_copied() {
     let Some(visit) = Visit::to(sample::project(LATEST), true) else { return };
     visit.both_ways(|browser, root| {
-        browser.open(&format!("{root}compare.html")).sees("#picked-b", &short(LATEST)).sees("#listed", "7 cases");
-        browser.click("#previous", "").sees("#headline", "reference was gcc-12, now gcc-13").sees(".verdict", "6 fixed");
+        browser
+            .open(&format!("{root}compare.html"))
+            .sees("#picked-b", &short(LATEST))
+            .sees("#listed", "7 cases");
+        browser
+            .click("#previous", "")
+            .sees("#headline", "reference was gcc-12, now gcc-13")
+            .sees(".verdict", "6 fixed");
         browser.click("#swap", "").sees(".verdict", "6 regressed");
         browser.call("back", json!({}));
         browser.sees(".verdict", "6 fixed").call("forward", json!({}));
@@ -27,14 +33,24 @@ fn any_two_commits_are_compared_filtered_and_copied() {
 
         browser.click("#diff-to-pass", "4").sees("#listed", "4 cases");
         assert_eq!(browser.script("return document.getElementById('filter').value"), "was:diff outcome:pass");
-        browser.fill("#filter", &format!("suite:layout outcom:diff{ENTER}")).sees("[role=alert]", "column 14: `outcom` is no key");
+        browser
+            .fill("#filter", &format!("suite:layout outcom:diff{ENTER}"))
+            .sees("[role=alert]", "column 14: `outcom` is no key");
         browser.fill("#filter", &format!("ticket:wide -suite:*i386{ENTER}")).sees("#listed", "3 cases");
         browser.click("#tools a", "Changes").sees("#listed", "10 cases").click("#grouped", "");
-        browser.sees("#list", "A wide field starts a new unit 6 cases early-field 4 cases").click(".group", "early-field");
-        browser.click(".line", "layout/r0").sees("#case .before", "At the old commit").call("refresh", json!({}));
+        browser
+            .sees("#list", "A wide field starts a new unit 6 cases early-field 4 cases")
+            .click(".group", "early-field");
+        browser
+            .click(".line", "layout/r0")
+            .sees("#case .before", "At the old commit")
+            .call("refresh", json!({}));
         browser.sees("#case h2", "layout/r0").sees(".group[aria-expanded=true]", "early-field");
 
-        browser.devtools("Browser.grantPermissions", json!({ "permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"] }));
+        browser.devtools(
+            "Browser.grantPermissions",
+            json!({ "permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"] }),
+        );
         let copied = |button: &str| {
             browser.click(button, "").sees(&format!("{button}[data-copied]"), "");
             browser.script("return navigator.clipboard.readText()").as_str().unwrap().to_owned()
@@ -51,18 +67,26 @@ fn a_local_manifest_is_compared_and_a_bad_one_gets_a_message() {
     let Some(visit) = Visit::to(sample::project(LATEST), true) else { return };
     let whole = sample::manifest(1).to_canonical();
     let sandbox = &visit.sandbox;
-    sandbox.write("mine.json", format!("\u{feff}{}", whole.replace('\n', "\r\n"))).write("cut.json", &whole[..whole.len() / 2]);
+    sandbox
+        .write("mine.json", format!("\u{feff}{}", whole.replace('\n', "\r\n")))
+        .write("cut.json", &whole[..whole.len() / 2]);
     sandbox.write("newer.json", whole.replace("\"format\":1", "\"format\":99"));
     let rows = |commit: usize| format!("diffboard-site/{SUB_PATH}/c/{}/rows.js", sha(commit));
     sandbox.write(&rows(2), sandbox.read(&rows(2)).replacen("AAAA", "AAAB", 3).replace("H4sI", "H4sJ"));
     std::fs::remove_file(sandbox.path(&rows(3))).unwrap();
     visit.both_ways(|browser, root| {
         let refused = |message: &str| {
-            browser.sees("#headline [role=alert]", message).sees("#results[hidden]", "").sees("#matrix:empty", "");
+            browser
+                .sees("#headline [role=alert]", message)
+                .sees("#results[hidden]", "")
+                .sees("#matrix:empty", "");
         };
         let choose = |name: &str| browser.fill("#local", sandbox.path(name).to_str().unwrap());
         browser.open(&format!("{root}compare.html#b={}", short(0))).sees(".verdict", "One commit");
-        choose("mine.json").sees(".verdict", "8 regressed").click(".line", "layout/r4").sees(".layout tr.moved", "bit 8");
+        choose("mine.json")
+            .sees(".verdict", "8 regressed")
+            .click(".line", "layout/r4")
+            .sees(".layout tr.moved", "bit 8");
         choose("cut.json");
         refused("not a whole manifest");
         choose("newer.json");
@@ -74,7 +98,11 @@ fn a_local_manifest_is_compared_and_a_bad_one_gets_a_message() {
         ));
         browser.sees(".verdict", "8 regressed").call("refresh", json!({}));
         refused("Open or drop the file again");
-        for (commit, message) in [("beef".into(), "No manifest is recorded for beef"), (short(2), "is damaged"), (short(3), "is missing")] {
+        for (commit, message) in [
+            ("beef".into(), "No manifest is recorded for beef"),
+            (short(2), "is damaged"),
+            (short(3), "is missing"),
+        ] {
             browser.open(&format!("{root}compare.html#a={}&b={commit}", short(0)));
             refused(message);
         }
@@ -90,7 +118,10 @@ fn a_long_list_stays_small_and_needs_no_mouse() {
     long.put_suite("big", sample::suite("layout", Basis::Reference, None), cases.collect());
     sample::record(&sandbox, 1, &long, 0);
     let Some(visit) = Visit::to(sandbox, true) else { return };
-    let browser = visit.browser.open(&format!("{}compare.html#q=suite:big", visit.roots[1])).sees("#listed", "20000 cases");
+    let browser = visit
+        .browser
+        .open(&format!("{}compare.html#q=suite:big", visit.roots[1]))
+        .sees("#listed", "20000 cases");
     browser.script("document.getElementById('list').scrollTop = 10000 * 36");
     browser.sees(".line", "big/10005");
     assert!(browser.script("return document.querySelectorAll('.line').length").as_u64() < Some(100));

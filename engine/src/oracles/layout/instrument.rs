@@ -128,14 +128,18 @@ impl<'a> Instrument<'a> {
         if let Some(form) = self.form_for_bits.get() {
             return Ok(*form);
         }
-        let (plain, unusual) = (standard::generate(BIT_CANARIES.0, BIT_CANARIES.1), Unit::parse(UNUSUAL_CANARIES).types());
+        let (plain, unusual) =
+            (standard::generate(BIT_CANARIES.0, BIT_CANARIES.1), Unit::parse(UNUSUAL_CANARIES).types());
         let read = |canaries: &[&TypeCase], form| {
-            Ok::<_, crate::Error>(self.read(None, canaries, Extent::Bits, form)?.map(|seen| seen.into_inner().1))
+            Ok::<_, crate::Error>(
+                self.read(None, canaries, Extent::Bits, form)?.map(|seen| seen.into_inner().1),
+            )
         };
         let all: Vec<&TypeCase> = plain.iter().chain(&unusual).collect();
         let is_trusted = if self.runs_natively() {
             let initialised = read(&all, Form::Table)?;
-            initialised.is_ok() && read(&all, Form::Program)?.ok().is_none_or(|stored| Ok(stored) == initialised)
+            initialised.is_ok()
+                && read(&all, Form::Program)?.ok().is_none_or(|stored| Ok(stored) == initialised)
         } else {
             read(&all[..plain.len()], Form::Table)?.is_ok()
         };

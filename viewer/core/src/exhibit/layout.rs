@@ -148,6 +148,15 @@ fn facts<'a>(
     facts
 }
 
+/// The program's name and its flags, without the place-holders of a template.
+fn short_command(command: &str) -> String {
+    let words = command.split(' ').enumerate().map(|(index, word)| match index {
+        0 => word.rsplit('/').next().unwrap_or(word),
+        _ => word,
+    });
+    words.filter(|word| !word.contains('{') && *word != "-o").collect::<Vec<_>>().join(" ")
+}
+
 const UNMEASURED: &str = "not measured";
 
 impl Fact<'_> {

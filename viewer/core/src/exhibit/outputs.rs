@@ -104,7 +104,11 @@ fn split_at_difference(line: &str, other: &str) -> [String; 3] {
     let after: usize = rest.chars().rev().zip(other.chars().rev()).map_while(width).sum();
     let (middle, end) = rest.split_at(rest.len() - after);
     let words = middle.trim_start_matches(' ');
-    [line[..before].into(), "·".repeat(middle.len() - words.len()) + &mark_line_end(words), mark_line_end(end)]
+    [
+        line[..before].into(),
+        "·".repeat(middle.len() - words.len()) + &mark_line_end(words),
+        mark_line_end(end),
+    ]
 }
 
 #[cfg(test)]

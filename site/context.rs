@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 use diffboard_engine::project::Project;
+use diffboard_engine::slurm::Cluster;
 use diffboard_engine::{Engine, Error, Result, lab, store};
 use diffboard_manifest::Manifest;
 
@@ -72,6 +73,13 @@ impl Context {
         exists.then(|| self.project()).transpose()
     }
 
+    /// The Slurm cluster, whose tasks get the options that this command got.
+    pub fn cluster<'a>(&self, project: &'a Project, engine: &'a Engine) -> Result<Cluster<'a>> {
+        let timeout = self.timeout.map(|timeout| format!("--timeout={}", timeout.as_secs_f64()));
+        let mode = self.reference_mode.then(|| "--reference-mode".into());
+        Cluster::new(project, engine, self.jobs, timeout.into_iter().chain(mode).collect())
+    }
+
     /// A manifest file, or the manifest of a revision.
     pub fn manifest(&self, operand: &str) -> Result<Manifest> {
         let path = Path::new(operand);
@@ -83,7 +91,6 @@ impl Context {
     }
 
     /// For commands that cannot print every format.
-    #[allow(dead_code)]
     pub fn format_among(&self, offered: &[Format]) -> Result<Format> {
         if offered.contains(&self.format) {
             return Ok(self.format);

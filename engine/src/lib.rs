@@ -20,6 +20,7 @@ pub mod parallel;
 pub mod project;
 pub mod run;
 mod session;
+pub mod slurm;
 pub mod stamp;
 pub mod store;
 pub mod tickets;

@@ -165,7 +165,7 @@ impl Project {
     }
 
     /// Joins manifest files of one commit and stores them, or stores nothing.
-    pub fn merge(&self, files: &[PathBuf]) -> Result<Kept> {
+    pub fn merge(&self, files: &[PathBuf], on_conflict: OnConflict) -> Result<Kept> {
         let mut merged: Option<Manifest> = None;
         for file in files {
             let mut part = store::read_manifest(file)?;
@@ -179,8 +179,7 @@ impl Project {
                 None => part,
             });
         }
-        let manifest =
-            self.keep(merged.ok_or_else(|| Error::usage("name a file to merge"))?, OnConflict::Refuse)?;
+        let manifest = self.keep(merged.ok_or_else(|| Error::usage("name a file to merge"))?, on_conflict)?;
         let (path, judged_anything) =
             (self.store.manifest_path(&manifest.commit.sha), manifest.judged_anything());
         Ok(Kept { manifest, path, record: RunRecord::default(), judged_anything })

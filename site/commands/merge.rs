@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use diffboard_engine::store::OnConflict;
+
 use crate::context::Context;
 use crate::exit::Exit;
 
@@ -16,5 +18,5 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
     let project = context.project()?;
-    super::run::report(&project, &project.merge(&args.files)?, true, context)
+    super::run::report(&project, &project.merge(&args.files, OnConflict::Refuse)?, true, context)
 }

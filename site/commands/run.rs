@@ -17,7 +17,8 @@ const EXAMPLES: &str = "\
 Examples:
   diffboard run                       every suite, on the work tree
   diffboard run layout --commit v1.2  one suite, on a scratch checkout of another commit
-  diffboard run --shard 2/8           an eighth of the cases; `diffboard merge` joins them";
+  diffboard run --shard 2/8           an eighth of the cases; `diffboard merge` joins them
+  diffboard run --slurm=32            32 shards as a Slurm job array, merged when they end";
 
 /// Build a commit, judge it, and store its manifest
 #[derive(Debug, clap::Args)]
@@ -38,6 +39,10 @@ pub struct Args {
     /// Judge only part I of N, and write it to the store's shards/ folder
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Judge on a Slurm cluster, in this many shards
+    #[arg(long, value_name = "SHARDS", num_args = 0..=1, require_equals = true, default_missing_value = "8")]
+    #[arg(conflicts_with_all = ["shard", "hunt"], value_parser = clap::value_parser!(u16).range(1..))]
+    slurm: Option<u16>,
     /// Hunt on new seeds for this long, such as 90s or 10m, and store no manifest
     #[arg(long = "for", value_name = "DURATION", value_parser = super::hunt::duration, conflicts_with = "shard")]
     hunt: Option<Duration>,
@@ -59,8 +64,13 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
             context,
         );
     }
-    let kept = project.run(&engine, &Request { source, suites: args.suites, shard: args.shard })?;
-    report(&project, &kept, args.shard.is_none(), context)
+    let request = Request { source, suites: args.suites, shard: args.shard };
+    if let Some(shards) = args.slurm {
+        let (kept, lost) = context.cluster(&project, &engine)?.judge_in_shards(&request, shards.into())?;
+        let exit = report(&project, &kept, true, context)?;
+        return Ok(lost.into_result().map(|()| exit)?);
+    }
+    report(&project, &project.run(&engine, &request)?, args.shard.is_none(), context)
 }
 
 /// Prints what was stored; `is_whole` adds the change since the nearest recorded ancestor.

@@ -129,7 +129,6 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result
     }
 }
 
-#[allow(dead_code)]
 pub fn print_json(value: &impl serde::Serialize) -> io::Result<()> {
     print(|out| json::write(out, value))
 }

@@ -15,9 +15,7 @@ pub struct Repo(PathBuf);
 
 impl Repo {
     pub fn open(folder: &Path) -> Result<Self> {
-        if programs::find("git").is_none() {
-            return Err(Error::Fatal(programs::not_found("git")));
-        }
+        command_in(folder)?;
         let repo = Self(std::fs::canonicalize(folder).unwrap_or_else(|_| folder.into()));
         repo.run(["rev-parse", "--git-dir"]).map_err(|error| {
             Complaint::in_file(
@@ -33,14 +31,7 @@ impl Repo {
     }
 
     pub fn command(&self) -> Command {
-        let mut command = Command::new("git");
-        // A hook's variables would point every call at the hook's repository.
-        for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX"] {
-            command.env_remove(name);
-        }
-        command.arg("-C").arg(&self.0).args(["-c", "core.quotePath=false", "-c", "log.showSignature=false"]);
-        command.env("GIT_OPTIONAL_LOCKS", "0").env("LC_ALL", "C").stdin(Stdio::null());
-        command
+        isolated_git(&self.0)
     }
 
     /// What git printed, without the last line end.
@@ -103,7 +94,25 @@ impl Repo {
     }
 }
 
-pub(crate) fn output_of(command: &mut Command) -> Result<String> {
+/// `git` in a folder that need not be a repository yet.
+pub fn command_in(folder: &Path) -> Result<Command> {
+    programs::find("git")
+        .map(|_| isolated_git(folder))
+        .ok_or_else(|| Error::Fatal(programs::not_found("git")))
+}
+
+fn isolated_git(folder: &Path) -> Command {
+    let mut command = Command::new("git");
+    // A hook's variables would point every call at the hook's repository.
+    for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX"] {
+        command.env_remove(name);
+    }
+    command.arg("-C").arg(folder).args(["-c", "core.quotePath=false", "-c", "log.showSignature=false"]);
+    command.env("GIT_OPTIONAL_LOCKS", "0").env("LC_ALL", "C").stdin(Stdio::null());
+    command
+}
+
+pub fn output_of(command: &mut Command) -> Result<String> {
     let output = command.output()?;
     crate::lab::check_interrupt()?;
     if !output.status.success() {

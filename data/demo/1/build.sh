@@ -1,0 +1,4 @@
+set -e
+sh -n src/driver.sh
+cp src/driver.sh toycc
+chmod +x toycc

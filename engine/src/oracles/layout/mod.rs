@@ -88,7 +88,10 @@ impl Oracle for Layout<'_> {
 
     fn batches(&self, wanted: &[usize]) -> Vec<Vec<usize>> {
         let runs = wanted.chunk_by(|a, b| self.cases[*a].can_share_a_compile_with(&self.cases[*b]));
-        runs.flat_map(|run| run.chunks(BATCH_CASES)).map(Vec::from).collect()
+        // A header is compiled whole for every batch, so cutting it up would cost more with each type.
+        let size =
+            |run: &[usize]| if self.cases[run[0]].header().is_some() { run.len() } else { BATCH_CASES };
+        runs.flat_map(|run| run.chunks(size(run))).map(Vec::from).collect()
     }
 
     fn judge_batch(&self, batch: &[usize]) -> Result<Vec<Verdict>> {

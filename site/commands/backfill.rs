@@ -87,7 +87,10 @@ fn judge_here(project: &Project, engine: &Engine, shas: &[String], suites: &[Str
 }
 
 fn describe(repo: &Repo, shift: &Shift) -> Result<String> {
-    let mut text = format!("{}\n  {}\n", suspects(repo, &shift.commits)?, wording::changes(&shift.counts));
+    let mut text = suspects(repo, &shift.commits)? + "\n";
+    text.extend(
+        shift.suites.iter().map(|(suite, counts)| format!("  {suite}: {}\n", wording::changes(counts))),
+    );
     text.extend(
         shift.conditions.iter().map(|change| printable(&format!("  Conditions changed. {change}\n"))),
     );

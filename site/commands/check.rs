@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 
+use diffboard_engine::config::FILE_NAME;
+use diffboard_engine::oracles::pasmith::{self, generator::RUNGS};
 use diffboard_engine::project::Project;
 use diffboard_engine::tickets::{Ledger, Mismatch, Tickets};
 use diffboard_engine::{Complaint, Error, Result, Session};
-use diffboard_manifest::{Manifest, wording};
+use diffboard_manifest::wording::count;
+use diffboard_manifest::{Commit, Manifest};
 use serde::Serialize;
-use serde_json::json;
 
 use crate::context::{Context, Format};
 use crate::exit::Exit;
@@ -39,58 +41,93 @@ fn items(kind: &'static str, complaints: Vec<Complaint>) -> impl Iterator<Item =
     complaints.into_iter().map(move |complaint| Item { kind, complaint })
 }
 
+/// What was looked at, and what was found.
+#[derive(Default, Serialize)]
+struct Report {
+    /// The one whose verdicts the tickets were held to.
+    commit: Option<Commit>,
+    manifests: usize,
+    suites: usize,
+    tickets: usize,
+    other_files: usize,
+    complaints: Vec<Item>,
+}
+
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
     let format = context.format_among(&[Format::Text, Format::Json])?;
-    let project = context.project()?;
-    let tickets = Tickets::of(&project.config)?;
-    let mut found: Vec<Item> = items("store", project.store.verify()?).collect();
-    found.extend(items("suite", suite_complaints(&project, context)?));
-    found.extend(items("ticket", tickets.complaints()));
-    if let Some(folder) = project.config.tickets_folder().filter(|folder| !folder.exists()) {
-        found.extend(items(
-            "ticket",
-            vec![Complaint::in_file(folder, "is not there; create it, or mend `tickets`").warning()],
-        ));
-    }
-    let mut ledger = Ledger::new(&tickets);
-    let latest = replay(&project, args.revision.as_deref(), &tickets, &mut ledger)?;
-    for mismatch in latest.iter().flat_map(|latest| tickets.mismatches(&ledger, latest)) {
-        found.push(Item { kind: mismatch.kind(), complaint: locate(&project, &tickets, &mismatch) });
-    }
-    found.sort_by_key(|item| !item.complaint.is_warning);
-    let failures = found.iter().filter(|item| !item.complaint.is_warning).count();
-    let (manifests, commit) = (project.store.shas()?.len(), latest.map(|latest| latest.commit));
+    let project =
+        if args.revision.is_some() { Some(context.project()?) } else { context.project_if_any()? };
+    let (mut report, scope) = match &project {
+        Some(project) => {
+            let report = Report::of(project, args.revision.as_deref(), context)?;
+            let scope = report.scope();
+            (report, scope)
+        }
+        None => {
+            let complaints = items("suite", pasmith::silent_rungs(&RUNGS)).collect();
+            let scope = format!(
+                "There is no {FILE_NAME} here, so this only checked that pasmith's {} rungs all emit code.",
+                RUNGS.len()
+            );
+            (Report { complaints, ..Report::default() }, scope)
+        }
+    };
+    report.complaints.sort_by_key(|item| !item.complaint.is_warning);
+    let warnings = report.complaints.partition_point(|item| item.complaint.is_warning);
+    let failures = report.complaints.len() - warnings;
     if format == Format::Json {
-        let (other_files, tickets) = (tickets.other_files, tickets.iter().len());
-        print_json(
-            &json!({"commit": commit, "manifests": manifests, "tickets": tickets, "other_files": other_files, "complaints": found}),
-        )?;
+        print_json(&report)?;
     } else {
-        let against = commit.map_or("not checked against any verdicts".into(), |commit| {
-            format!("against {}", commit.short_sha())
-        });
-        let others = (tickets.other_files > 0).then(|| {
-            format!("; {} there are not tickets", wording::count(tickets.other_files, "Markdown file"))
-        });
-        let summary = format!(
-            "{}, {}. Checked {}, {} and {} ({against}{}).",
-            wording::count(failures, "failure"),
-            wording::count(found.len() - failures, "warning"),
-            wording::count(manifests, "manifest"),
-            wording::count(project.config.suites.len(), "suite"),
-            wording::count(tickets.iter().len(), "ticket"),
-            others.unwrap_or_default(),
-        );
         print(|out| {
-            for Item { complaint, .. } in &found {
+            for Item { complaint, .. } in &report.complaints {
                 let label =
                     if complaint.is_warning { paint(NOTICE, "warning:") } else { paint(BAD, "failure:") };
                 writeln!(out, "{label} {}", printable(&complaint.to_string()))?;
             }
-            writeln!(out, "{summary}")
+            writeln!(out, "{}, {}. {scope}", count(failures, "failure"), count(warnings, "warning"))
         })?;
     }
     Ok(if failures > 0 { Exit::Findings } else { Exit::Fine })
+}
+
+impl Report {
+    fn of(project: &Project, revision: Option<&str>, context: &Context) -> Result<Self> {
+        let tickets = Tickets::of(&project.config)?;
+        let mut complaints: Vec<Item> = items("store", project.store.verify()?).collect();
+        complaints.extend(items("suite", suite_complaints(project, context)?));
+        complaints.extend(items("ticket", tickets.complaints()));
+        if let Some(folder) = project.config.tickets_folder().filter(|folder| !folder.exists()) {
+            let complaint =
+                Complaint::in_file(folder, "is not there; create it, or mend `tickets`").warning();
+            complaints.push(Item { kind: "ticket", complaint });
+        }
+        let mut ledger = Ledger::new(&tickets);
+        let latest = replay(project, revision, &tickets, &mut ledger)?;
+        for mismatch in latest.iter().flat_map(|latest| tickets.mismatches(&ledger, latest)) {
+            complaints.push(Item { kind: mismatch.kind(), complaint: locate(project, &tickets, &mismatch) });
+        }
+        Ok(Self {
+            commit: latest.map(|latest| latest.commit),
+            manifests: project.store.shas()?.len(),
+            suites: project.config.suites.len(),
+            tickets: tickets.iter().len(),
+            other_files: tickets.other_files,
+            complaints,
+        })
+    }
+
+    fn scope(&self) -> String {
+        let (manifests, suites) = (count(self.manifests, "manifest"), count(self.suites, "suite"));
+        let against = match &self.commit {
+            Some(commit) => format!("against {}", commit.short_sha()),
+            None => "with no verdicts to hold them to".into(),
+        };
+        let others = match self.other_files {
+            0 => String::new(),
+            number => format!(" Not taken for tickets: {}.", count(number, "Markdown file")),
+        };
+        format!("Checked {manifests}, {suites}, and {} {against}.{others}", count(self.tickets, "ticket"))
+    }
 }
 
 /// One suite's broken input must not hide what is wrong with the others.

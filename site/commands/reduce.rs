@@ -1,8 +1,6 @@
 //! `diffboard reduce`.
 
-use std::path::PathBuf;
-
-use super::repro::{Folder, Target};
+use super::repro::{Export, Folder};
 use crate::context::{Context, Format};
 use crate::exit::Exit;
 
@@ -16,18 +14,15 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    target: Target,
-    /// The folder to write the reduced case to [default: reduced-CASE]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
+    export: Export,
 }
 
-pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
+pub fn run(Args { export }: Args, context: &Context) -> anyhow::Result<Exit> {
     let format = context.format_among(&[Format::Text, Format::Json])?;
     let project = context.project()?;
-    args.target.open(context, &project, |found| {
+    export.target.open(context, &project, |found| {
         found.require_finding()?;
-        let folder = Folder::claim(args.out, "reduced", &found.case)?;
+        let folder = Folder::claim(export.out, "reduced", &found.case)?;
         let (reduced, case) = found.reduce()?;
         folder.write(&reduced.repro, &case, found.checkout)?;
         folder.report(&project, &case, Some(&reduced), format)?;

@@ -7,6 +7,7 @@ use diffboard_engine::Error;
 use diffboard_engine::project::Project;
 use diffboard_engine::tickets::{Draft, Tickets};
 use diffboard_manifest::{Candidate, Exhibit};
+use diffboard_view::{paths, repro_command};
 
 use super::repro::{Found, Target};
 use crate::context::{Context, Format};
@@ -70,15 +71,19 @@ fn draft(project: &Project, found: &Found<'_>, reduces: bool) -> anyhow::Result<
     };
     shown.evidence.retain(|exhibit| !matches!(exhibit, Exhibit::Source { .. }));
     let source = repro.files.first().map(|(name, bytes)| (name, diffboard_engine::input::decode(bytes)));
+    let (commit, board) = (&found.checkout.commit, project.config.project.board_url.as_ref());
+    let page = found.case.signature.as_deref().map_or_else(|| paths::commit(&commit.sha), paths::group);
     let draft = Draft {
         title: found.title.as_ref().unwrap_or(&found.case.id),
-        commit: &found.checkout.commit,
+        commit,
         case: &found.case,
         shown: &shown,
         reduction: reduction.as_deref(),
         source: source.as_ref().map(|(name, text)| (name.as_str(), text.as_str())),
         evidence: &evidence::lines(&View::new(&Selection::default(), None)?, &shown),
-        board_url: project.config.project.board_url.as_deref(),
+        permalink: &board
+            .map_or_else(|| page.clone(), |board| format!("{}/{page}", board.trim_end_matches('/'))),
+        repro_command: &repro_command(&found.case.id, (!commit.dirty).then_some(&commit.sha)),
     };
     Ok((draft.name(), draft.to_string()))
 }

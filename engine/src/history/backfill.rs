@@ -38,6 +38,8 @@ pub struct Shift {
     /// The commits that may have caused it, oldest first: one, unless others were not measured or did not build.
     pub commits: Vec<String>,
     pub counts: ChangeCounts,
+    /// The same for each suite in which something changed.
+    pub suites: BTreeMap<String, ChangeCounts>,
     /// What changed besides the commit.
     pub conditions: Vec<String>,
 }
@@ -133,10 +135,17 @@ impl<'a> Backfill<'a> {
             return Ok(shift.clone());
         }
         let (before, after) = (self.load(old)?, self.load(new)?);
-        let Comparison { counts, conditions, .. } = Comparison::of(&before, &after);
+        let Comparison { counts, conditions, pairs, .. } = Comparison::of(&before, &after);
+        let suites = pairs.chunk_by(|a, b| a.latest().suite() == b.latest().suite()).map(|pairs| {
+            (
+                pairs[0].latest().suite().to_owned(),
+                pairs.iter().filter_map(|pair| pair.change).collect::<ChangeCounts>(),
+            )
+        });
         let shift = (counts.total() > 0).then(|| Shift {
             commits: self.range.shas(old + 1..=new),
             counts,
+            suites: suites.filter(|(_, counts)| counts.total() > 0).collect(),
             conditions: conditions.iter().map(ToString::to_string).collect(),
         });
         self.shifts.insert((old, new), shift.clone());

@@ -19,7 +19,9 @@ pub struct Draft<'a> {
     pub source: Option<(&'a str, &'a str)>,
     /// The differences, spelled out.
     pub evidence: &'a [String],
-    pub board_url: Option<&'a str>,
+    /// The divergence's page: an address, or a path below a board that has none yet.
+    pub permalink: &'a str,
+    pub repro_command: &'a str,
 }
 
 impl Draft<'_> {
@@ -32,17 +34,6 @@ impl Draft<'_> {
         match &self.case.signature {
             Some(signature) => format!("signature:{signature}"),
             None => format!("id:{}", Filter::quote(&self.case.id)),
-        }
-    }
-
-    fn permalink(&self) -> String {
-        let page = match &self.case.signature {
-            Some(signature) => format!("d/{signature}/"),
-            None => format!("c/{}/", self.commit.sha),
-        };
-        match self.board_url {
-            Some(board) => format!("<{}/{page}>", board.trim_end_matches('/')),
-            None => format!("`{page}`"),
         }
     }
 }
@@ -61,13 +52,18 @@ fn fenced(language: &str, text: &str) -> String {
 
 impl fmt::Display for Draft<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { case, shown, commit, .. } = self;
+        let Self { case, shown, commit, permalink, .. } = self;
+        let link = if super::markdown::is_web_address(permalink) {
+            format!("<{permalink}>")
+        } else {
+            format!("`{permalink}`")
+        };
         writeln!(f, "---\ntitle: {}\ncovers: {}", yaml(self.title), yaml(&self.covers()))?;
         if let Some(answer) = &case.answer {
             writeln!(f, "# To have any other wrong answer count as new, uncomment:")?;
             writeln!(f, "# pin:\n#   {}: {}", yaml(&case.id), yaml(answer))?;
         }
-        writeln!(f, "---\n\nSeen at {}. On the board: {}", wording::commit(commit), self.permalink())?;
+        writeln!(f, "---\n\nSeen at {}. On the board: {}", wording::commit(commit), link)?;
         if let Some((name, text)) = self.source {
             let heading = self
                 .reduction
@@ -88,8 +84,6 @@ impl fmt::Display for Draft<'_> {
         lines.extend((!lines.is_empty() && !details.is_empty()).then(String::new));
         lines.extend(details.into_iter().cloned());
         writeln!(f, "\n## Both answers\n\n{}", fenced("", &lines.join("\n")))?;
-        let id = shlex::try_quote(&case.id).unwrap_or_default();
-        let at = if commit.dirty { String::new() } else { format!(" --commit {}", commit.short_sha()) };
-        writeln!(f, "\n## To reproduce\n\n{}", fenced("sh", &format!("diffboard repro {id}{at}")))
+        writeln!(f, "\n## To reproduce\n\n{}", fenced("sh", self.repro_command))
     }
 }

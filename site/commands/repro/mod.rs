@@ -21,17 +21,24 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    target: Target,
-    /// The folder to write [default: repro-CASE]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
+    export: Export,
 }
 
-pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
+/// A case, and the folder to write it to.
+#[derive(Debug, clap::Args)]
+pub(super) struct Export {
+    #[command(flatten)]
+    pub target: Target,
+    /// The folder to write, which must be new or empty [default: named after the case]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+}
+
+pub fn run(Args { export }: Args, context: &Context) -> anyhow::Result<Exit> {
     let format = context.format_among(&[Format::Text, Format::Json])?;
     let project = context.project()?;
-    args.target.open(context, &project, |found| {
-        let folder = Folder::claim(args.out, "repro", &found.case)?;
+    export.target.open(context, &project, |found| {
+        let folder = Folder::claim(export.out, "repro", &found.case)?;
         folder.write(&found.suite.oracle.repro(found.index)?, &found.case, found.checkout)?;
         folder.report(&project, &found.case, None, format)?;
         Ok(Exit::Fine)

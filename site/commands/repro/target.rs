@@ -100,8 +100,9 @@ impl Found<'_> {
 pub fn find_case<'a>(project: &'a Project, typed: &str) -> Result<(&'a SuiteConfig, String)> {
     let typed = typed.trim();
     let suite = |name: &str| Ok::<_, Error>(project.config.select(&[name.to_owned()])?[0]);
-    if let Some((suite_name, name)) = typed.split_once('/') {
-        return Ok((suite(suite_name)?, name.into()));
+    let as_id = typed.split_once('/').map(|(prefix, name)| Ok((suite(prefix)?, name.to_owned())));
+    if let Some(Ok(found)) = as_id {
+        return Ok(found);
     }
     let wanted = typed.strip_prefix("signature:").unwrap_or(typed).to_lowercase();
     for commit in project.store.history()?.iter().rev() {
@@ -118,8 +119,10 @@ pub fn find_case<'a>(project: &'a Project, typed: &str) -> Result<(&'a SuiteConf
     }
     match project.config.select(&[])?.as_slice() {
         [only] => Ok((only, typed.into())),
-        _ => Err(Error::usage(format!(
-            "`{typed}` is no recorded case or signature; give an id, as SUITE/NAME"
-        ))),
+        _ => as_id.unwrap_or_else(|| {
+            Err(Error::usage(format!(
+                "`{typed}` is no recorded case or signature; give an id, as SUITE/NAME"
+            )))
+        }),
     }
 }

@@ -1,1 +1,49 @@
-//! Tests of check.
+use crate::backfill::{History, PACKED, SHORT_ENUMS};
+use crate::support::{Sandbox, case};
+
+fn kinds(sandbox: &Sandbox, arguments: &str, status: i32) -> Vec<String> {
+    let report = sandbox.run(&format!("check --format json {arguments}")).exits(status).json();
+    let complaints = report["complaints"].as_array().unwrap().iter();
+    complaints.map(|complaint| complaint["kind"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn tickets_are_held_to_the_verdicts() {
+    let history = History::new();
+    history
+        .write("tickets/README.md", "")
+        .write("cases.txt", history.read("cases.txt").replace("wider|", "# "));
+    history.record(PACKED);
+    let signature =
+        case(&history.run("show --format json").json(), "wide")["signature"].as_str().unwrap().to_owned();
+    let ticket = |status: &str| {
+        history
+            .write("tickets/bug.md", format!("---\nstatus: {status}\ncovers: signature:{signature}\n---\n"))
+    };
+    assert_eq!(kinds(&history, "", 1), ["uncovered"]);
+    assert_eq!(kinds(ticket("open"), "", 0), [""; 0]);
+    history.record("");
+    history.run("check").exits(1).says("tickets/bug.md:3: `bug` is open, but its cases all pass");
+    assert_eq!(kinds(&history, "HEAD~1", 0), [""; 0]);
+    assert_eq!(kinds(ticket("done"), "", 0), [""; 0]);
+    history.record(PACKED);
+    assert_eq!(kinds(&history, "", 1), ["diverges-again", "uncovered"]);
+    ticket("open").write("tickets/typo.md", "---\ncovers: signature:nothing\n---\n");
+    assert_eq!(kinds(&history, "", 1), ["matches-nothing"]);
+}
+
+#[test]
+fn warnings_fail_nothing_and_damage_is_named() {
+    let history = History::new();
+    let sha = history.record(SHORT_ENUMS);
+    history.write("tickets/bug.md", "---\ncovers: id:cases/choice\n\n# Title\n\n[[nowhere]]\n");
+    history
+        .run("check")
+        .exits(0)
+        .says("tickets/bug.md:1: the front matter is never closed")
+        .says("tickets/bug.md:6: the link");
+    history.write("diffboard.toml", history.read("diffboard.toml").replace("tickets =", "# tickets ="));
+    history.run("check").exits(0).says("warning: no ticket covers 1 divergence");
+    history.write(&format!("diffboard-data/manifests/{sha}.json"), "{").write("cases.txt", "no bars here\n");
+    history.run("check").exits(1).says(&format!("{sha}.json: not a whole manifest")).says("cases.txt:1");
+}

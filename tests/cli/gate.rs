@@ -1,1 +1,211 @@
-//! Tests of gate.
+use serde_json::json;
+
+use crate::backfill::{BROKEN, History, PACKED, SHORT_ENUMS};
+use crate::support::{self, Ran, case, source};
+
+fn ticket(history: &History, front_matter: &str) {
+    history.write("tickets/bug.md", format!("---\n{front_matter}\n---\n"));
+}
+
+#[test]
+fn a_regression_under_a_net_gain_fails_until_an_open_ticket_covers_it() {
+    let history = History::new();
+    history.record(PACKED);
+    history.record(SHORT_ENUMS);
+    history.run("gate").exits(1).says("1 regressed, 2 fixed").says("1 regressed with no ticket");
+    history
+        .run("gate HEAD~1 --format markdown")
+        .exits(1)
+        .says("### The gate fails")
+        .says("| layout/cases/choice |");
+    history.run("gate --format junit").exits(1).says(r#"failures="1""#);
+    for (front_matter, status) in [
+        ("covers: id:cases/wide", 1),
+        ("covers: id:cases/choice\nstatus: closed", 1),
+        ("covers: id:cases/choice\npin: another answer", 1),
+        ("covers: id:cases/choice\nstatus: closed\ndeliberate: true", 0),
+        ("covers: id:cases/choice", 0),
+    ] {
+        ticket(&history, front_matter);
+        history.run("gate").exits(status);
+    }
+    history.run("gate --format junit").exits(0).never_says("<failure").never_says("<error");
+    let changes = &history.run("gate --format json").exits(0).json()["changes"];
+    assert_eq!(
+        *changes,
+        json!([{"id": "layout/cases/choice", "change": "regressed", "known": true, "tickets": ["bug"]}])
+    );
+    ticket(&history, "covers: outcom:diff");
+    history.run("gate").exits(1).says("bug.md:2: the ticket covers nothing");
+}
+
+#[test]
+fn another_wrong_answer_fails_only_where_it_is_pinned() {
+    let history = History::new();
+    history.record(PACKED);
+    let answer = case(&history.run("show --format json").json(), "wide")["answer"].clone();
+    history.record("-fpack-struct=2");
+    history.run("gate").exits(0);
+    ticket(&history, &format!("covers: suite:layout\npin:\n  layout/cases/wide: {answer}"));
+    history.run("gate").exits(1).says("not the pinned answer");
+}
+
+#[test]
+fn evidence_from_another_commit_never_passes() {
+    let history = History::new();
+    history.record("");
+    history.run("gate").exits(0).says("every case counts as added");
+    history.document();
+    history.run("gate").exits(3).says("has no manifest");
+    history.run("gate --format junit").exits(3).says(r#"errors="1""#);
+    history.run("run --shard 1/2").exits(0);
+    let shard = format!("diffboard-data/shards/{}.1-of-2.json", history.git("rev-parse HEAD"));
+    history.run(&format!("merge {shard}")).exits(0);
+    ticket(&history, "covers: suite:layout outcome:error");
+    history.run("gate").exits(3).says("merge the missing shards");
+    history.run("run").exits(0);
+    history.run("gate").exits(0);
+}
+
+#[test]
+fn what_could_not_be_looked_at_fails_whatever_a_blanket_ticket_says() {
+    let history = History::new();
+    history.record("");
+    ticket(&history, "covers: suite:layout");
+    history.record(BROKEN);
+    history.run("gate").exits(1).says("4 broke").says("did not build");
+    history.configure("reference = 'no-such-compiler'");
+    history.code("");
+    history.run("run");
+    history.run("gate").says("The gate fails").says("cannot be the baseline");
+    history.configure("");
+    history.write("cases.txt", history.read("cases.txt").replace("plain|", "# "));
+    history.record("");
+    history.run("gate HEAD~3").exits(1).says("`id:layout/cases/plain outcome:absent`");
+    ticket(&history, "covers: id:layout/cases/plain outcome:absent");
+    history.run("gate HEAD~3").exits(0);
+}
+
+#[test]
+fn a_branch_is_held_against_the_commit_that_it_left() {
+    let history = History::new();
+    history.code(PACKED);
+    let fork = history.document();
+    history.record("");
+    history.git(&format!("switch -q -c topic {fork}"));
+    history.record(PACKED);
+    history.run("gate main").exits(3).says(&format!("run `diffboard run --commit {}`", &fork[..10]));
+    history.run("run --commit HEAD~2").exits(0);
+    history.run("gate main").exits(0).says("where this branch left `main`");
+}
+
+#[test]
+fn outside_lanes_must_be_on_the_head_complete_and_free_of_red() {
+    let history = History::new();
+    let slow =
+        "[suite.slow]\noracle = 'layout'\nsubject = 'gcc'\nfiles = 'cases.txt'\n[gate.slow]\nlabels = 'full'";
+    history.configure(&format!(
+        "[gate.review]\n[gate.windows]\npaths = '*.bat'\nlabels = ['touches:shell']\n{slow}"
+    ));
+    let old = history.record("");
+    let head = history.code("");
+    history.run("run layout").exits(0);
+    let gate = |lanes: serde_json::Value, flags: &str| {
+        history
+            .write("../e.json", json!({"lanes": lanes}).to_string())
+            .run(&format!("gate --evidence ../e.json {flags}"))
+    };
+    let review = |sha: &str, status: &str| json!({"name": "Review", "sha": &sha[..8], "status": status});
+    let found = |sha: &str, severity: &str, resolved: bool| {
+        let findings = json!([{"title": "<leak>", "severity": severity, "resolved": resolved}]);
+        json!({"name": "review", "sha": sha, "status": "pass", "findings": findings})
+    };
+    history.run("gate").exits(3).says("evidence is missing for review.");
+    gate(json!([review(&old, "pass")]), "").exits(3).says(&format!("ran on {}", &old[..8]));
+    gate(json!([review(&head, "pending")]), "").exits(3);
+    gate(json!([review(&head, "skipped")]), "").exits(3);
+    gate(json!([review(&head, "pass"), review(&head, "fail")]), "").exits(1);
+    gate(json!([found(&old, "red", false), review(&head, "pass")]), "--format markdown")
+        .exits(1)
+        .says(r"\<leak\>");
+    gate(json!([found(&old, "red", true), found(&head, "yellow", false)]), "").exits(0);
+    let clean = || json!([review(&head, "SUCCESS")]);
+    gate(clean(), "").exits(0).says("not required");
+    gate(clean(), "--label touches:shell").exits(3).says("evidence is missing for windows.");
+    gate(clean(), "--label full").exits(1).says("4 removed").says("run `diffboard run slow`");
+    history.write("scripts/a.bat", "");
+    let head = history.record("");
+    gate(json!([review(&head, "pass")]), "").exits(3).says("evidence is missing for windows.");
+    gate(json!([review(&head, "pass"), {"name": "windows", "sha": head, "status": "pass"}]), "").exits(0);
+
+    gate(json!([{"name": "review", "sha": "", "status": "pass"}]), "")
+        .exits(2)
+        .says("e.json:1: `` is no sha");
+    gate(json!([{"name": "review", "sha": head, "status": "pass", "finding": []}]), "")
+        .exits(2)
+        .says("`finding`");
+}
+
+const WORKFLOW: &str = include_str!("../../docs/github-workflow.yml");
+
+/// From PATH, or else from conda-forge.
+fn actionlint() -> Option<std::path::PathBuf> {
+    let prefix = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("actionlint");
+    let installed = || Some(prefix.join("bin/actionlint")).filter(|program| program.exists());
+    diffboard_engine::toolchain::programs::find("actionlint").or_else(installed).or_else(|| {
+        let create = ["create", "-q", "-y", "--override-channels", "-c", "conda-forge", "actionlint", "-p"];
+        std::process::Command::new("micromamba").args(create).arg(&prefix).output().ok()?;
+        installed()
+    })
+}
+
+#[test]
+fn the_workflow_passes_actionlint() {
+    let Some(program) = actionlint() else {
+        support::left_out("actionlint, or micromamba to fetch it");
+        return;
+    };
+    let sandbox = support::Sandbox::new();
+    let lint = |file| Ran::of(sandbox.program(program.to_str().unwrap()).arg(file));
+    lint(source("docs/github-workflow.yml")).exits(0);
+    sandbox.write("wrong.yml", WORKFLOW.replace("steps.board.outcome", "steps.bored.outcome"));
+    lint(sandbox.path("wrong.yml")).exits(1).says("bored");
+}
+
+/// Runs one step of the workflow in the folder `job`, as a runner would.
+fn step(history: &History, job: &str, name: &str, base: &str) -> Ran {
+    let script = WORKFLOW.split_once(&format!("name: {name}\n")).unwrap().1.split_once("run: |\n").unwrap().1;
+    let script = script.split_once("\n\n").unwrap().0;
+    let programs = std::path::Path::new(support::BINARY).parent().unwrap();
+    let mut bash = history.program("bash");
+    bash.args(["-eo", "pipefail", "-c", script]).current_dir(history.path(job));
+    bash.env("PATH", format!("{}:{}", programs.display(), std::env::var("PATH").unwrap()));
+    bash.env("RUNNER_TEMP", history.path("..")).env("GITHUB_STEP_SUMMARY", history.path("../summary"));
+    Ran::of(bash.envs([("BASE", base), ("LABELS", "null"), ("GITHUB_SHA", "head")]))
+}
+
+#[test]
+fn the_workflows_steps_gate_and_keep_the_store_on_a_branch() {
+    let history = History::new();
+    let gate = |job: &str, base: &str| {
+        history.git(&format!("clone -q . {job}"));
+        step(&history, job, "Fetch the store", base).exits(0);
+        step(&history, job, "Judge", base).exits(0);
+        step(&history, job, "Gate", base)
+    };
+    for (number, (flags, status)) in [("", 0), (PACKED, 1)].into_iter().enumerate() {
+        let (sha, job, publish) =
+            (history.code(flags), format!("../gate{number}"), format!("../publish{number}"));
+        gate(&job, "").exits(status);
+        step(&history, &job, "Render the board", "").exits(0);
+        history.git(&format!("clone -q . {publish}"));
+        step(&history, &publish, "Keep the store", "").exits(0);
+        assert!(
+            history.git("ls-tree -r --name-only diffboard-data").contains(&format!("manifests/{sha}.json"))
+        );
+    }
+    assert!(history.read("../summary").contains("2 regressed with no ticket"));
+    assert_eq!(history.git("rev-list --count diffboard-data"), "2");
+    let [unrecorded, _] = history.codes([SHORT_ENUMS, SHORT_ENUMS]);
+    gate("../request", &unrecorded).exits(0).says("nothing got worse");
+}

@@ -51,7 +51,7 @@ pub struct Chart<'a> {
 
 /// The lines alone, at the size of a word.
 pub fn sparkline(points: &[Point<'_>]) -> Result<String> {
-    Ok(Chart::draw(points, 28, 3, 0)?.lines)
+    Ok(Chart::draw(points, 28, 6, 0)?.lines)
 }
 
 impl<'a> Chart<'a> {
@@ -64,8 +64,7 @@ impl<'a> Chart<'a> {
             points.iter().filter_map(|point| Some(point.value?.max(point.errors))).max().unwrap_or(0).max(1);
         let mut svg = String::new();
         let area = SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area();
-        // Half a slot at each end keeps the outer points whole.
-        let slots = 0..2 * points.len();
+        let slots = 0..(points.len().max(2) - 1);
         let mut chart = ChartBuilder::on(&area)
             .margin_top(margin)
             .margin_bottom(margin)
@@ -95,7 +94,7 @@ impl<'a> Chart<'a> {
                 || index + 1 == points.len()
         };
         let dot = |index: usize| {
-            let (x, y) = chart.backend_coord(&(2 * index + 1, points[index].value.unwrap_or(0)));
+            let (x, y) = chart.backend_coord(&(index, points[index].value.unwrap_or(0)));
             (points[index].clone(), x as f32 * 100.0 / WIDTH as f32, y)
         };
         let dots = (0..points.len()).filter(|&index| most_ticks > 0 && notable(index)).map(dot).collect();
@@ -161,8 +160,8 @@ fn runs(
 ) -> Vec<(Vec<(usize, usize)>, RGBColor)> {
     let mut runs: Vec<(Vec<(usize, usize)>, RGBColor)> = Vec::new();
     for (index, point) in points.iter().enumerate() {
-        let Some(here) = value(point).map(|value| (2 * index + 1, value)) else { continue };
-        let before = index.checked_sub(1).and_then(|before| Some((2 * before + 1, value(&points[before])?)));
+        let Some(here) = value(point).map(|value| (index, value)) else { continue };
+        let before = index.checked_sub(1).and_then(|before| Some((before, value(&points[before])?)));
         let colour = if point.after_gap && before.is_some() && colour == LINE { UNMEASURED } else { colour };
         match (before, runs.last_mut()) {
             (Some(_), Some((run, last))) if *last == colour => run.push(here),
@@ -188,9 +187,9 @@ mod tests {
             point(Some(0), false),
         ];
         let expected = [
-            (vec![(1, 5), (1, 5), (3, 6)], LINE),
-            (vec![(3, 6), (5, 7)], UNMEASURED),
-            (vec![(9, 0), (9, 0)], LINE),
+            (vec![(0, 5), (0, 5), (1, 6)], LINE),
+            (vec![(1, 6), (2, 7)], UNMEASURED),
+            (vec![(4, 0), (4, 0)], LINE),
         ];
         assert_eq!(runs(&points, |point| point.value, LINE), expected);
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use anyhow::Result;
 use askama::Template;
 use diffboard_manifest::{Case, Change, Filter, Group, Manifest, Row, wording};
-use diffboard_view::{Evidence, Listed, paths, repro_command};
+use diffboard_view::{Evidence, Listed, command, paths};
 
 use super::predictors::{self, Predictor};
 use super::{percent, trend};
@@ -41,7 +41,7 @@ struct GroupPage<'a> {
     members: Vec<(&'a Case, Vec<(&'a Listed, Change)>)>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Fate<'a> {
     Present,
     GoneSince(&'a str),

@@ -17,8 +17,8 @@ use crate::board::summary::{GroupSummary, SuiteSummary, Summary};
 /// The features by which the `families` oracle places a case in its matrix.
 const FAMILY: &str = "family-";
 const SITE: &str = "site-";
-/// The family whose cases are mutants. One that passes was killed.
-const MUTANTS: &str = "family-f7";
+/// The site whose cases are mutants. One that passes was killed.
+const MUTANTS: &str = "site-mutant";
 
 #[derive(Template)]
 #[template(path = "suite.html")]
@@ -90,20 +90,22 @@ impl<'a> FamilyMatrix<'a> {
             if let (Some(family), Some(site)) = (feature(FAMILY), feature(SITE)) {
                 matrix.families.insert(family);
                 matrix.cells.entry(site).or_default().entry(family).or_default().add(case.outcome);
-                if family == MUTANTS {
+                if site == MUTANTS {
                     matrix.mutants.add(case.outcome);
                 }
             }
         }
         matrix
     }
+
+    /// The sites of each family stand together.
+    fn rows(&self) -> Vec<(&str, &BTreeMap<&str, Tally>)> {
+        let mut rows: Vec<_> = self.cells.iter().map(|(site, row)| (*site, row)).collect();
+        rows.sort_by_key(|(_, row)| row.keys().next());
+        rows
+    }
 }
 
 fn figures(tally: Tally) -> [(&'static str, usize); 4] {
     [("pass", tally.pass), ("diff", tally.diff), ("error", tally.error), ("skip", tally.skip)]
-}
-
-/// `F1` for `family-f1`.
-fn family_code(feature: &str) -> String {
-    feature.trim_start_matches(FAMILY).to_uppercase()
 }

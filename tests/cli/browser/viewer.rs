@@ -37,7 +37,7 @@ fn any_two_commits_are_compared_filtered_and_copied() {
             .fill("#filter", &format!("suite:layout outcom:diff{ENTER}"))
             .sees("[role=alert]", "column 14: `outcom` is no key");
         browser.fill("#filter", &format!("ticket:wide -suite:*i386{ENTER}")).sees("#listed", "3 cases");
-        browser.click("#tools a", "Changes").sees("#listed", "10 cases").click("#grouped", "");
+        browser.click(".shortcuts a", "Changes").sees("#listed", "10 cases").click("#grouped", "");
         browser
             .sees("#list", "A wide field starts a new unit 6 cases early-field 4 cases")
             .click(".group", "early-field");

@@ -22,15 +22,41 @@ impl<'a> Siblings<'a> {
         Self(manifest.suites.iter().map(|(name, suite)| (name.as_str(), siblings(suite))).collect())
     }
 
-    /// A target on which the case is missing or was not judged is not ruled out.
+    /// A suite with another corpus has no say. One that ran no case, or did not judge this one, has not ruled it out.
     pub fn all_pass(&self, case: &Case) -> bool {
-        let passes = |cases: &&[Case]| {
-            let found = cases.binary_search_by(|other| other.name().cmp(case.name()));
-            found.is_ok_and(|index| cases[index].outcome == Outcome::Pass)
+        let outcome = |cases: &&[Case]| match cases.binary_search_by(|other| other.name().cmp(case.name())) {
+            Ok(index) => Some(cases[index].outcome),
+            Err(_) => cases.is_empty().then_some(Outcome::Error),
         };
-        case.state().is_finding()
-            && self.0.iter().any(|(suite, others)| {
-                *suite == case.suite() && !others.is_empty() && others.iter().all(passes)
-            })
+        let siblings = self.0.iter().filter(|(suite, _)| case.state().is_finding() && *suite == case.suite());
+        let mut outcomes = siblings.flat_map(|(_, others)| others).filter_map(outcome);
+        outcomes.next() == Some(Outcome::Pass) && outcomes.all(|outcome| outcome == Outcome::Pass)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use diffboard_manifest::{Basis, Commit};
+
+    use super::*;
+
+    /// Whether a diff on i386 is peculiar to it, beside suites of at most one case on other targets.
+    fn is_peculiar(others: &[Option<(&str, Outcome)>]) -> bool {
+        let mut manifest = Manifest::new(Commit::default());
+        for (index, case) in [Some(("a", Outcome::Diff))].iter().chain(others).enumerate() {
+            let mut suite = Suite::new("layout", Basis::Reference);
+            suite.conditions.insert("target".into(), if index == 0 { "i386" } else { "arm32" }.into());
+            let case = case.map(|(name, outcome)| Case::new(format!("{index}/{name}"), "", outcome));
+            manifest.put_suite(&index.to_string(), suite, case.into_iter().collect());
+        }
+        Siblings::of(&manifest).all_pass(&manifest.cases[0])
+    }
+
+    #[test]
+    fn only_a_pass_rules_another_target_out() {
+        let pass = Some(("a", Outcome::Pass));
+        assert!(is_peculiar(&[pass, Some(("another corpus", Outcome::Diff))]));
+        assert!(!is_peculiar(&[]) && !is_peculiar(&[pass, None]));
+        assert!(!is_peculiar(&[pass, Some(("a", Outcome::Skip))]));
     }
 }

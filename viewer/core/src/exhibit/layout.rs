@@ -139,8 +139,10 @@ fn facts<'a>(
     }
     for (member, pair) in members.iter().zip(places) {
         let describe = |place: Option<Placement>| match place {
-            Some(Placement(first, width)) if member.bit_field => format!("bit {first}, width {width}"),
-            Some(Placement(first, width)) => format!("byte {}, size {}", first / 8, width / 8),
+            Some(Placement(first, width)) if member.bit_field => {
+                format!("bit\u{a0}{first}, width\u{a0}{width}")
+            }
+            Some(Placement(first, width)) => format!("byte\u{a0}{}, size\u{a0}{}", first / 8, width / 8),
             None => UNMEASURED.into(),
         };
         facts.push(Fact { name: &member.name, values: pair.map(describe) });

@@ -24,11 +24,11 @@ pub fn has_details(case: &Case) -> bool {
     !case.evidence.is_empty() || case.note.is_some() || case.answer.is_some() || case.expected.is_some()
 }
 
-/// The command that writes a folder which reproduces a case; without a sha, in the working tree.
-pub fn repro_command(id: &str, sha: Option<&str>) -> String {
+/// A diffboard command about a case, ready for a shell; without a sha, in the working tree.
+pub fn command(verb: &str, id: &str, sha: Option<&str>) -> String {
     let id = shlex::try_quote(id).unwrap_or_default();
     let commit = sha.map_or(["", ""], |sha| [" --commit ", diffboard_manifest::wording::short_sha(sha)]);
-    ["diffboard repro ", &id, commit[0], commit[1]].concat()
+    ["diffboard ", verb, " ", &id, commit[0], commit[1]].concat()
 }
 
 impl Evidence<'_> {

@@ -75,7 +75,10 @@ fn align(texts: [&str; 2]) -> Vec<Line> {
             let pair = [0, 1].map(|side| sides[side][..start[side]].get(at[side] + offset).copied());
             for side in 0..2 {
                 if let Some(line) = pair[side] {
-                    let parts = split_at_difference(line, pair[1 - side].unwrap_or_default());
+                    let parts = match pair[1 - side] {
+                        Some(other) => split_at_difference(line, other),
+                        None => [mark_line_end(line), String::new(), String::new()],
+                    };
                     lines.push(Line::Different { side, number: at[side] + offset + 1, parts });
                 }
             }
@@ -134,7 +137,7 @@ mod tests {
 
     #[test]
     fn a_missing_line_does_not_shift_the_rest() {
-        assert_eq!(shown("a\nb\nc\n", "a\nc\n"), ["1 a↵", "2-[b↵]", "2 c↵"]);
+        assert_eq!(shown("a\nb\nc\n", "a\nc\n"), ["1 a↵", "2-b↵[]", "2 c↵"]);
     }
 
     #[test]

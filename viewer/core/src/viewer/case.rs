@@ -5,7 +5,7 @@ use diffboard_manifest::{Case, Change, Claim, Pair, Row};
 
 use super::files::LOCAL;
 use super::listing::{Listing, outcome_word, signature_of};
-use crate::{Catalog, Evidence, Flips, Listed, PackedRow, Route, html, paths, repro_command, term};
+use crate::{Catalog, Evidence, Flips, Listed, PackedRow, Route, command, html, paths, term};
 
 #[derive(Template)]
 #[template(path = "case.html")]
@@ -67,7 +67,7 @@ impl<'a> CasePanel<'a> {
         } else {
             &self.route.b
         };
-        repro_command(self.pair.id(), sha.as_deref().filter(|sha| *sha != LOCAL))
+        command("repro", self.pair.id(), sha.as_deref().filter(|sha| *sha != LOCAL))
     }
 
     fn filter_link(&self, key: &str, value: &str) -> String {

@@ -4,10 +4,12 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use askama::Template;
-use diffboard_manifest::{Candidate, Change, Claim, Comparison, Filter, FilterError, Pair, Row, wording};
+use diffboard_manifest::{
+    Candidate, Change, ChangeCounts, Claim, Comparison, Filter, FilterError, Pair, Row, wording,
+};
 
 use super::panels::{LinkedMatrix, Matrix};
-use crate::{Headline, PackedRow, Route, Rows, html};
+use crate::{Chip, Headline, PackedRow, Route, Rows, html, term};
 
 /// The group of the cases that have no signature; no signature can be spelled so.
 const NO_SIGNATURE: &str = "_";
@@ -185,6 +187,18 @@ impl Listing {
 
 fn with_group(route: &Route, group: Option<&str>) -> String {
     Route { group: group.map(Into::into), ..route.clone() }.fragment()
+}
+
+impl Tools<'_> {
+    /// The changes among the listed cases, each of which narrows the filter.
+    fn chips(&self) -> Vec<Chip> {
+        let counts: ChangeCounts = self.listing.entries.iter().filter_map(|entry| entry.change).collect();
+        let chip = |(change, count): (Change, usize)| {
+            let filter = [self.route.filter(), " ", &term("change", change.word())].concat();
+            Chip { change, count, href: self.route.with_filter(filter.trim()).fragment() }
+        };
+        counts.nonzero().filter(|(_, count)| *count < self.listing.entries.len()).map(chip).collect()
+    }
 }
 
 impl Lines<'_> {

@@ -68,13 +68,10 @@ pub enum Claim {
         /// What the truth rests on.
         why: String,
     },
-    Counts(BTreeMap<String, usize>),
+    /// The baseline, if the adapter has one.
+    Counts(Option<BTreeMap<String, usize>>),
     /// The one break is the loss of `name`, which the library exports as `symbol`.
-    Loses {
-        name: String,
-        symbol: String,
-        is_control: bool,
-    },
+    Loses { name: String, symbol: String, is_control: bool },
 }
 
 impl Test {

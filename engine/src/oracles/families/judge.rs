@@ -49,10 +49,7 @@ pub fn pair(cell: &Cell, demand: &Demand, runs: &Observed<(&Run, &Run)>) -> Atte
         if let Some(lack) = unproven(*engaged, base, other) {
             return Err(harness_fault(format!("has no proof that both configurations ran: {lack}")).into());
         }
-        let is_alike = |primer: &Run| {
-            (primer.report.answer.verdict, &primer.report.findings)
-                == (base.report.answer.verdict, &base.report.findings)
-        };
+        let is_alike = |primer: &Run| primer.report.answer == base.report.answer;
         if *engaged == Engaged::OtherAnswerCached && other.primer.as_deref().is_some_and(is_alike) {
             return Ok(Verdict::skip("this input does not change the answer, so a stale one could not show"));
         }
@@ -101,6 +98,13 @@ fn unproven(engaged: Engaged, plain: &Run, optimised: &Run) -> Option<&'static s
 
 pub fn single(cell: &Cell, claim: &Claim, run: &Observed<Run>) -> Attempt<Verdict> {
     accepted(run)?;
+    if let Claim::Counts(None) = claim {
+        let found: Vec<String> =
+            counts(&run.report).iter().map(|(kind, count)| format!("{kind} = {count}")).collect();
+        let line = format!("baseline.{} = {{ {} }}", cell.fixture, found.join(", "));
+        let skip = Verdict::skip("the adapter has no baseline for this pair and version");
+        return Ok(skip.evidence([Exhibit::log("this run's counts, as a line for the adapter", line)]));
+    }
     let verdict = verdict(
         cell,
         run,
@@ -116,7 +120,8 @@ pub fn single(cell: &Cell, claim: &Claim, run: &Observed<Run>) -> Attempt<Verdic
     })
 }
 
-fn claimed(claim: &Claim, Report { answer, findings, .. }: &Report) -> Held {
+fn claimed(claim: &Claim, report: &Report) -> Held {
+    let Report { answer, findings, .. } = report;
     let breaking: Vec<&str> =
         findings.iter().filter(|finding| finding.breaking).map(|finding| finding.symbol.as_str()).collect();
     let said = || match breaking.as_slice() {
@@ -133,8 +138,8 @@ fn claimed(claim: &Claim, Report { answer, findings, .. }: &Report) -> Held {
             })
         }
         Claim::Counts(baseline) => {
-            let mut counts: BTreeMap<&str, usize> = baseline.keys().map(|kind| (kind.as_str(), 0)).collect();
-            findings.iter().for_each(|finding| *counts.entry(&finding.kind).or_default() += 1);
+            let (mut counts, baseline) = (counts(report), baseline.clone().unwrap_or_default());
+            baseline.keys().for_each(|kind| _ = counts.entry(kind).or_default());
             let expected = |kind: &str| baseline.get(kind).copied().unwrap_or(0);
             let drifted = counts.iter().filter(|(kind, count)| **count != expected(kind));
             let drift: Vec<String> =
@@ -157,6 +162,12 @@ fn claimed(claim: &Claim, Report { answer, findings, .. }: &Report) -> Held {
             }
         }
     }
+}
+
+fn counts(report: &Report) -> BTreeMap<&str, usize> {
+    let mut counts = BTreeMap::new();
+    report.findings.iter().for_each(|finding| *counts.entry(finding.kind.as_str()).or_default() += 1);
+    counts
 }
 
 fn accepted(run: &Run) -> Attempt<()> {

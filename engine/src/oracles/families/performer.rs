@@ -57,7 +57,8 @@ impl Performer<'_> {
         self.ablate(|input| matches!(input, Input::Snapshot | Input::Field(_)))?;
         let primer = self.prime()?;
         let unread = activity::mark_unread(&self.bench)?;
-        let run = self.compare(&trial.headers)?;
+        let headers = if matches!(trial.varied, Some(Varied::Request)) { &[][..] } else { &trial.headers };
+        let run = self.compare(headers)?;
         let cache_read = activity::was_read(&unread);
         Ok(run.map(|run| Run { activity: Activity { cache_read, ..run.activity }, primer, ..run }))
     }
@@ -176,9 +177,12 @@ impl Performer<'_> {
     /// Runs the checker on what is to be in its cache, then puts the trial's own inputs in place.
     fn prime(&mut self) -> Attempt<Option<Box<Run>>> {
         let trial = self.trial;
-        let headers = if matches!(trial.varied, Some(Varied::Request)) { &[][..] } else { &trial.headers };
         let run = |this: &mut Self| {
-            Ok::<_, Stop>(if trial.warm { Some(Box::new(this.compare(headers)?.into_inner())) } else { None })
+            Ok::<_, Stop>(if trial.warm {
+                Some(Box::new(this.compare(&trial.headers)?.into_inner()))
+            } else {
+                None
+            })
         };
         let Some(Varied::File(age, input)) = &trial.varied else { return run(self) };
         let (own, other) = (self.file(*age, input), self.file(age.other(), input));

@@ -109,6 +109,7 @@ struct GapRule {
     /// Without it, standard output and standard error are searched.
     field: Option<String>,
     text: Option<Pattern>,
+    except: Option<Pattern>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
@@ -276,10 +277,11 @@ impl FindingRule {
 
 impl GapRule {
     fn read(&self, scope: &Value, output: &Output) -> Vec<String> {
-        let texts = match &self.field {
+        let mut texts: Vec<String> = match &self.field {
             Some(field) => select(scope, field).into_iter().map(|(_, value)| text_of(value)).collect(),
             None => vec![output.report.to_owned(), output.stderr.to_owned()],
         };
+        texts.retain(|text| self.except.as_ref().is_none_or(|except| !except.is_match(text)));
         let Some(pattern) = &self.text else {
             return texts.into_iter().filter(|text| !text.is_empty()).collect();
         };

@@ -40,7 +40,7 @@ pub enum Input {
 pub enum Varied {
     /// One side's file is the other side's, under the same name, size and time.
     File(Age, Input),
-    /// No headers are given.
+    /// The headers are given to that run alone.
     Request,
 }
 

@@ -3,7 +3,7 @@
 use super::super::ablation::Ablation;
 use super::super::adapter::Operands;
 use super::super::cell::{Cell, Demand, Test};
-use super::super::fixture::{Age, Fixture, Format, Scope};
+use super::super::fixture::{Age, Fixture, Format, Scope, Truth};
 use super::super::harness::Family::F1;
 use super::super::harness::relation::Loss;
 use super::super::trial::{Input, Trial};
@@ -22,7 +22,7 @@ pub fn cells(matrix: &Matrix) -> Vec<Cell> {
     let mut cells = Vec::new();
     for (name, fixture, leads) in matrix.fixtures(F1) {
         for site in whole_inputs(matrix, fixture).into_iter().chain(parts(matrix, name, fixture)) {
-            cells.extend(site.cells(name, leads && fixture.format == Format::Elf));
+            cells.extend(site.cells(name, (leads && fixture.format == Format::Elf).then_some(fixture.truth)));
         }
         let sections =
             matrix.survey.sections.get(name).and_then(|look| Some(("section", look.as_ref().err()?)));
@@ -42,7 +42,7 @@ pub fn cells(matrix: &Matrix) -> Vec<Cell> {
                 input: Input::DebugInfo,
                 ablations: vec![Ablation::Missing],
             }
-            .cells(name, false),
+            .cells(name, None),
         );
     }
     cells
@@ -102,16 +102,18 @@ fn parts(matrix: &Matrix, name: &str, fixture: &Fixture) -> Vec<Site> {
 }
 
 impl Site {
-    fn cells(&self, fixture: &str, leads: bool) -> Vec<Cell> {
+    /// `leads` is the truth of a fixture that the quick subset uses.
+    fn cells(&self, fixture: &str, leads: Option<Truth>) -> Vec<Cell> {
         let loss =
             if matches!(self.input, Input::Section(_) | Input::Field(_)) { Loss::Part } else { Loss::Whole };
         let mut cells = Vec::new();
         for &ablation in &self.ablations {
             for (side, ages) in SIDES {
-                // Quick: every site missing from the old side, and damaged in place on the new.
-                let is_quick = match (ablation, side) {
-                    (Ablation::Missing, "old") | (Ablation::Zeroed, "new") => true,
-                    (_, "new") => loss == Loss::Whole,
+                // A breaking pair shows what is lost, and a compatible one what is invented.
+                let is_quick = match (leads, ablation, side) {
+                    (Some(Truth::Breaking), Ablation::Missing, "old")
+                    | (Some(Truth::Compatible), Ablation::Zeroed, "new") => true,
+                    (Some(Truth::Breaking), _, "new") => loss == Loss::Whole,
                     _ => false,
                 };
                 let test = Test::pair(
@@ -121,7 +123,7 @@ impl Site {
                 );
                 cells.push(
                     Cell::new(F1, fixture, &self.name, &format!("{}-{side}", ablation.name()), test)
-                        .quick_if(leads && is_quick),
+                        .quick_if(is_quick),
                 );
             }
         }

@@ -67,7 +67,11 @@ fn cache_states(matrix: &Matrix, fixture: &Fixture) -> Vec<(String, Trial, Engag
     let by_headers =
         Trial::of(fixture).with_headers(true).ablating(&Age::BOTH, &Input::DebugInfo, Ablation::Missing);
     for age in Age::BOTH {
-        vary(format!("library-{}", age.name()), Trial::of(fixture), Varied::File(age, Input::Library));
+        vary(
+            format!("library-{}", age.name()),
+            Trial::of(fixture).with_headers(headers),
+            Varied::File(age, Input::Library),
+        );
         if headers {
             vary(format!("header-{}", age.name()), by_headers.clone(), Varied::File(age, Input::Header));
         }

@@ -44,15 +44,8 @@ pub fn cells(matrix: &Matrix) -> Vec<Cell> {
             "verdict",
             judged(Claim::Truth { truth: pair.truth, about: pair.about.clone(), why: pair.cite.clone() }),
         ));
-        let counts =
-            matrix.adapter.baseline.get(name).map(|baseline| judged(Claim::Counts(baseline.clone())));
-        cells.push(Cell::new(
-            F6,
-            name,
-            "real-library",
-            "counts",
-            counts.unwrap_or_else(|| matrix.lacks("baseline for this pair in this version")),
-        ));
+        let counts = judged(Claim::Counts(matrix.adapter.baseline.get(name).cloned()));
+        cells.push(Cell::new(F6, name, "real-library", "counts", counts));
     }
     cells
 }

@@ -104,13 +104,13 @@ fn general_cells_find_abichecks_violations() {
 }
 
 #[test]
-fn the_truth_of_each_fixture_holds_when_it_is_run() {
+fn each_fixtures_truth_holds_when_it_is_run_and_is_read_from_abidiff() {
     needs!("abidiff", "g++");
     let report = Sandbox::new()
-        .run("try families --subject abidiff --format json --set cells=F7/*/truth")
+        .run("try families --subject abidiff --format json --set 'cells=[\"F7/*/truth\", \"F6/*/fixture\"]'")
         .exits(0)
         .json();
-    assert_eq!(baseline(&report, "families"), "41/0/0");
+    assert_eq!(baseline(&report, "families"), "108/0/0");
 }
 
 #[test]
@@ -180,6 +180,18 @@ fn a_cache_is_judged_only_once_it_was_seen_to_work() {
     sandbox.script("checker", &script("echo $$"));
     assert_eq!(outcomes(), ["error", "pass", "pass", "error"]);
     sandbox.run("show").says("no proof that both configurations ran");
+}
+
+#[test]
+fn a_declared_route_is_held_to_the_live_one() {
+    needs!("abidiff");
+    let route = "routes.action.command = '{checkout}/action.sh {old} {new}'";
+    let sandbox = project(PASS_THROUGH, &format!("cells = 'F2/remove/action/plain'\n{BARE}{route}"));
+    assert_eq!(baseline(&run(sandbox.script("action.sh", PASS_THROUGH)), "abi"), "1/0/0");
+    let report = run(sandbox.script("action.sh", r#"exec abidiff --no-linkage-name "$@""#));
+    finds(&report, "F2/remove/action/plain", "f2-reports-differ-action");
+    sandbox.write("diffboard.toml", sandbox.read("diffboard.toml") + "\nroutes.action.drop = ['/report']");
+    assert_eq!(baseline(&run(&sandbox), "abi"), "1/0/0");
 }
 
 #[test]

@@ -8,8 +8,8 @@ use diffboard_manifest::{Side, bucket};
 use super::adapter::{Adapter, Switch};
 use super::pattern::{Words, fill};
 use super::workbench::{Attempt, Workbench};
-use crate::Result;
-use crate::lab::Lab;
+use crate::{Result, Setup};
+
 use crate::lab::{Blind, End, Job, Observed, Ran};
 use crate::toolchain::{Tool, programs};
 
@@ -20,11 +20,13 @@ pub const CACHE_FOLDER: &str = "cache";
 
 #[derive(Clone, Copy)]
 pub struct Checker<'a> {
-    pub lab: &'a Lab,
+    pub setup: Setup<'a>,
     pub adapter: &'a Adapter,
     pub tool: &'a Tool,
     /// A script that stands in front of every command.
     pub wrapper: Option<&'a Path>,
+    /// Stands for `{checkout}` in place of the session's.
+    pub checkout: Option<&'a Path>,
 }
 
 /// A command, ready to run or to be written into a repro.
@@ -33,7 +35,26 @@ pub struct Call {
     pub env: Vec<(String, String)>,
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
+    pub fn new(setup: Setup<'a>, adapter: &'a Adapter, tool: &'a Tool) -> Self {
+        Self { setup, adapter, tool, wrapper: None, checkout: None }
+    }
+
+    /// Fills in the folders that any word of a command may name.
+    pub fn locate(&self, word: &str) -> String {
+        let checkout = self.checkout.map_or_else(|| self.setup.session.checkout_folder(), Path::to_owned);
+        let word = fill(word, &[("{checkout}", &checkout.to_string_lossy())]);
+        if word.contains("{bin}") { fill(&word, &[("{bin}", &self.bin().to_string_lossy())]) } else { word }
+    }
+
+    fn argv(&self, words: &[String]) -> Result<Vec<String>, Blind> {
+        Ok(self
+            .program(&words[0])?
+            .into_iter()
+            .chain(words[1..].iter().map(|word| self.locate(word)))
+            .collect())
+    }
+
     /// The folder of the program itself, past any links, where its companions are looked for first.
     fn bin(&self) -> PathBuf {
         let real = self.tool.program().and_then(|program| program.canonicalize().ok());
@@ -48,9 +69,9 @@ impl Checker<'_> {
         if first == self.adapter.program {
             return Ok(self.tool.words().to_vec());
         }
-        let name = fill(first, &[("{bin}", &self.bin().to_string_lossy())]);
-        let found =
-            programs::find(&self.bin().join(&name).to_string_lossy()).or_else(|| programs::find(&name));
+        let name = self.locate(first);
+        let nearby = if name.contains('/') { self.setup.path(&name) } else { self.bin().join(&name) };
+        let found = programs::find(&nearby.to_string_lossy()).or_else(|| programs::find(&name));
         let missing = || {
             Blind::new(
                 Side::Subject,
@@ -73,8 +94,7 @@ impl Checker<'_> {
             .wrapper
             .into_iter()
             .flat_map(|script| ["sh".to_owned(), script.to_string_lossy().into_owned()]);
-        let mut argv: Vec<String> =
-            wrapper.chain(self.program(&words[0])?).chain(words.into_iter().skip(1)).collect();
+        let mut argv: Vec<String> = wrapper.chain(self.argv(&words)?).collect();
         let mut env = self.adapter.env.clone();
         for switch in cache.iter().chain([switch]) {
             argv.extend_from_slice(&switch.args.0);
@@ -88,16 +108,13 @@ impl Checker<'_> {
             .env
             .iter()
             .fold(self.tool.job_of(&call.argv), |job: Job, (name, value)| job.env(name, value));
-        bench.run(&job.timeout(self.lab.timeout_or(TIMEOUT)).alias(&self.bin(), "{bin}"))
+        bench.run(&job.timeout(self.setup.lab().timeout_or(TIMEOUT)).alias(&self.bin(), "{bin}"))
     }
 
     /// What a command such as the help prints. Its exit status says nothing: abidiff's help exits 3.
     pub fn ask(&self, command: &Words) -> Attempt<Observed<String>> {
-        let bench = Workbench::new(self.lab, false)?;
-        let call = Call {
-            argv: [self.program(&command.0[0])?, command.0[1..].to_vec()].concat(),
-            env: self.adapter.env.clone().into_iter().collect(),
-        };
+        let bench = Workbench::new(self.setup.lab(), false)?;
+        let call = Call { argv: self.argv(&command.0)?, env: self.adapter.env.clone().into_iter().collect() };
         Ok(self.run(&bench, &call)?.observe(|output| {
             exit_status(&output.end)?;
             Ok(String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into_owned())

@@ -6,7 +6,7 @@ use super::cell::{Cell, Demand, Engaged};
 use super::fixture::Age;
 use super::harness::Family;
 use super::harness::relation::Broken;
-use super::performer::Run;
+use super::run::Run;
 use super::trial::Release;
 use crate::Signature;
 

@@ -27,6 +27,7 @@ mod reader;
 mod recipe;
 mod replay;
 mod repro;
+mod run;
 mod snapshot;
 mod survey;
 mod tables;
@@ -43,7 +44,8 @@ use self::cell::{Cell, Claim, Test};
 use self::checker::Checker;
 use self::harness::coverage::Uncovered;
 use self::harness::relation::{Relation, some_of};
-use self::performer::{Performer, Run};
+use self::performer::Performer;
+use self::run::Run;
 use self::trial::{Release, Trial};
 use self::workbench::{Attempt, Workbench, harness_fault, settle};
 use self::workshop::Workshop;
@@ -148,7 +150,7 @@ impl Oracle for Families<'_> {
 
 impl Families<'_> {
     fn checker(&self) -> Checker<'_> {
-        Checker { lab: self.setup.lab(), adapter: &self.adapter, tool: &self.tool, wrapper: None }
+        Checker::new(self.setup, &self.adapter, &self.tool)
     }
 
     fn cell_named(&self, name: &str) -> Option<&Cell> {

@@ -47,7 +47,7 @@ impl<'a> Families<'a> {
         let registries = Registries::load(setup, keys.registry.map(|file| setup.path(&file)))?;
 
         let workshop = Workshop::new(setup);
-        let checker = Checker { lab: setup.lab(), adapter: &adapter, tool: &tool, wrapper: None };
+        let checker = Checker::new(setup, &adapter, &tool);
         let survey = Survey::take(checker, &workshop, &corpus, setup.engine.jobs)?;
         let cells = Matrix {
             adapter: &adapter,
@@ -97,7 +97,7 @@ fn find_subject(setup: Setup, adapter: Option<&str>) -> Result<(Layers, Tool)> {
 /// The first word that starts with a digit and has a dot. A subject that cannot say gets the adapter as it stands.
 fn version_of(setup: Setup, adapter: &Adapter, tool: &Tool) -> Result<Option<String>> {
     let Some(command) = &adapter.version else { return Ok(None) };
-    let Ok(text) = settle(Checker { lab: setup.lab(), adapter, tool, wrapper: None }.ask(command))? else {
+    let Ok(text) = settle(Checker::new(setup, adapter, tool).ask(command))? else {
         return Ok(None);
     };
     let mut words = text.split_whitespace().map(|word| word.trim_start_matches('v'));

@@ -11,7 +11,8 @@ use super::checker::{Checker, exit_status};
 use super::fixture::Age;
 use super::harness::document;
 use super::pattern::Words;
-use super::reader::{Output, Report};
+use super::reader::Output;
+use super::run::{Run, last_line};
 use super::trial::{Input, Trial, Varied};
 use super::workbench::{Attempt, Stop, Workbench, harness_fault};
 use super::workshop::Workshop;
@@ -20,18 +21,6 @@ use crate::lab::{Blind, Observed, Ran};
 /// The bucket of an ablation that does not apply to this side.
 pub const NOTHING_TO_ABLATE: &str = "NOTHING_TO_ABLATE";
 const REPORT_FILE: &str = "report.out";
-
-/// What one trial came to.
-#[derive(Clone, Debug)]
-pub struct Run {
-    pub report: Report,
-    pub exit: i32,
-    /// A text report with its messages, or the message of a refusal. A JSON report is in the answer.
-    pub text: String,
-    pub activity: Activity,
-    /// The run before it, which filled the cache.
-    pub primer: Option<Box<Run>>,
-}
 
 pub struct Performer<'a> {
     pub checker: Checker<'a>,
@@ -163,7 +152,7 @@ impl Performer<'_> {
             .fill(&[("{library}", &self.file(age, &Input::Library)), ("{out}", &snapshot_file(age))]);
         words.extend(self.header_words(snapshot.headers.as_ref(), &self.trial.headers, &[("", age)]));
         let call = self.checker.call(&self.bench, words, &Switch::default())?;
-        self.bench.note_command("{} || true", &call.env, &call.argv);
+        self.bench.note_command(&keeping_status(""), &call.env, &call.argv);
         let ran = self.checker.run(&self.bench, &call)?;
         let (reader, is_written) = (&self.route().read, self.bench.path(&snapshot_file(age)).exists());
         self.rule_out_crash(&ran)?;
@@ -233,11 +222,7 @@ impl Performer<'_> {
         let mut call = self.checker.call(&self.bench, words, &trial.switch)?;
         let writes_file = route.command.mentions("{report}");
         let redirection = if writes_file { "> /dev/null" } else { "> report.out" };
-        self.bench.note_command(
-            &format!("status=0; {{}} {redirection} || status=$?; echo $status > status"),
-            &call.env,
-            &call.argv,
-        );
+        self.bench.note_command(&keeping_status(redirection), &call.env, &call.argv);
         if trial.watched {
             call.env.extend(activity::watching(
                 &self.workshop.install_thread_counter(&mut self.bench)?,
@@ -301,36 +286,11 @@ impl Performer<'_> {
     }
 }
 
+/// A repro's line for a command of the checker, which may well fail.
+fn keeping_status(redirection: &str) -> String {
+    format!("status=0; {{}} {redirection} || status=$?; echo $status > status")
+}
+
 fn snapshot_file(age: Age) -> String {
     format!("{}.snapshot", age.name())
-}
-
-/// Earlier lines are progress, with times in them.
-fn last_line(ran: &Ran) -> String {
-    let stderr = String::from_utf8_lossy(&ran.output().stderr);
-    ran.scrub(
-        stderr
-            .lines()
-            .rfind(|line| line.contains(char::is_alphanumeric))
-            .unwrap_or_default()
-            .trim_matches(['│', ' ']),
-    )
-}
-
-impl Run {
-    fn refused(exit: i32, ran: &Ran) -> Self {
-        Self {
-            report: Report::refusal(),
-            exit,
-            text: last_line(ran),
-            activity: Activity::default(),
-            primer: None,
-        }
-    }
-
-    /// For a refusal of input that is sound.
-    pub fn as_fault(&self) -> Blind {
-        let what = format!("refused sound input with status {}: {}", self.exit, self.text);
-        Blind::new(Side::Subject, bucket::BAD_OUTPUT, what)
-    }
 }

@@ -141,15 +141,16 @@ impl Families<'_> {
         };
         let first = build(builds.first().map_or("true", String::as_str));
         let built = builds.iter().skip(1).fold(first, |built, command| built.or_else(|_| build(command)))?;
-        let words = shlex::split(self.tool.typed())
+        let checker = Checker { checkout: Some(root), ..self.checker() };
+        let words: Vec<String> = shlex::split(self.tool.typed())
             .unwrap_or_default()
-            .into_iter()
-            .map(|word| word.replace("{checkout}", &root.to_string_lossy()));
-        let words: Vec<String> = words.collect();
+            .iter()
+            .map(|word| checker.locate(word))
+            .collect();
         let tool = self
             .setup
             .tool(Side::Subject, &shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default())?;
-        let verdict = self.judge_cell(cell, Some(Checker { tool: &tool, ..self.checker() }))?;
+        let verdict = self.judge_cell(cell, Some(Checker { tool: &tool, ..checker }))?;
         Ok(built.map(|()| verdict))
     }
 }

@@ -42,7 +42,7 @@ impl Families<'_> {
             repro.commands.push(format!("mkdir -p {folder} && cd {folder} && rm -rf old new old-link new-link cache report.out *.snapshot"));
             repro.commands.extend(commands);
             repro.commands.push(format!(
-                "echo \"== {folder}: exit status $status\"; head -n 40 report.out; echo; cd .."
+                "echo \"== {folder}: exit status $status\"; head -n 40 report.out 2> /dev/null; echo; cd .."
             ));
             as_recorded.push(match run {
                 Ok(run) if !run.report.word.is_empty() => {

@@ -43,7 +43,7 @@ impl Survey {
         let snapshots = match readable.zip(adapter.route_taking(Operands::Snapshots)) {
             None => Vec::new(),
             Some((snapshot, route)) => parallel::map(jobs, &deep, |(name, fixture)| {
-                let (trial, bench) = (&Trial::of(fixture).on(route), Workbench::new(checker.lab, false)?);
+                let (trial, bench) = (&Trial::of(fixture).on(route), Workbench::new(workshop.lab, false)?);
                 let text = Performer { checker, workshop, trial, bench }.snapshot();
                 Ok((name.to_string(), settle(text.and_then(|text| fields_of(snapshot, text)))?))
             })?,

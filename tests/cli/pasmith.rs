@@ -26,6 +26,19 @@ fn fpc_agrees_with_itself_on_every_rung() {
     assert_eq!(case(&report, "10-units")["outcome"], "pass");
 }
 
+/// A constant selector has a narrower type than its labels; a constant member may fall inside a range.
+#[test]
+fn expressions_that_happen_to_be_constant_still_compile() {
+    needs!("fpc");
+    for (rung, seed) in [("case", 10), ("enums", 336), ("enums", 608)] {
+        try_json(
+            &Sandbox::new(),
+            &format!("--subject 'fpc -O-' --seed {seed} --count 1 --set rungs={rung}"),
+            0,
+        );
+    }
+}
+
 #[test]
 fn no_range_or_overflow_check_fires_in_a_program() {
     needs!("fpc");

@@ -34,9 +34,14 @@ fn rungs_with<'a>(report: &'a Value, status: &str) -> Vec<&'a str> {
 }
 
 #[test]
-fn every_rung_is_proven_with_no_config() {
-    needs!("fpc");
-    let report = Sandbox::new().run("selftest pasmith --format json").exits(0).json();
+fn every_rung_and_oracle_is_proven_with_no_config() {
+    needs!("fpc", "gcc", "csmith", "abidiff");
+    let report = Sandbox::new().run("selftest --format json").exits(0).json();
+    let proofs = report["proofs"].as_array().unwrap();
+    assert!(proofs.iter().all(|proof| proof["status"] == "PASS"), "{proofs:?}");
+    for kind in oracles::ALL.iter().filter(|kind| kind.name != "pasmith") {
+        assert!(proofs.iter().any(|proof| proof["suite"] == kind.name), "{} has no proof", kind.name);
+    }
     assert_eq!(rungs_with(&report, "PASS"), RUNGS.map(|rung| rung.name));
     assert_eq!([&report["rungs"][2]["name"], &report["rungs"][2]["kind"]], ["forvarlimit", "twin"]);
     assert_eq!([&report["rungs"][4]["name"], &report["rungs"][4]["kind"]], ["consts", "value"]);

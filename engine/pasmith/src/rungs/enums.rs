@@ -116,7 +116,9 @@ fn byte_set(b: &mut Builder, _: &Enums) -> Block {
     let ty = b.define("TBytes", TypeDef::Set("Byte".into()));
     let (bytes, low) = (b.global("bytes", ty), b.random.between(1, 200));
     let high = low + b.random.between(0, 54);
-    let mut block = vec![bytes.assign(Node::Items(list![Expr::range(low, high), b.int_in(0, 255)]))];
+    // In one constructor, a constant that fell inside the range would be a compile error.
+    let range = Node::Items(vec![Expr::range(low, high)]);
+    let mut block = vec![bytes.assign(range.infix("+", Node::Items(list![b.int_in(0, 255)])))];
     block.extend([low - 1, low, high, high + 1].map(|edge| Bool::new(edge.infix("in", bytes)).fold()));
     block.push(Bool::new(b.int_in(0, 255).infix("in", bytes)).fold());
     block

@@ -1,6 +1,6 @@
 //! From checksums to verdicts.
 
-use diffboard_manifest::{Basis, Exhibit, Outcome, Side, bucket};
+use diffboard_manifest::{Basis, Exhibit, Outcome, Row, Side, bucket};
 use diffboard_pasmith::{Part, Sources};
 
 use super::compiler::{Checksum, Compiler, files};
@@ -38,7 +38,7 @@ impl<'a> Judge<'a> {
     pub fn alone(&self, part: &Part) -> Result<Verdict> {
         let looks = self.compilers().map(|compiler| compiler.alone(part, "")).collect::<Result<Vec<_>>>()?;
         let verdict = self.verdict(part, &looks);
-        if verdict.case().signature.is_none() {
+        if matches!(verdict.case().bucket(), None | Some(bucket::TOOL_MISSING)) {
             return Ok(verdict);
         }
         let sources = Sources::of(&[part]);

@@ -196,6 +196,9 @@ impl Oracle for Csmith<'_> {
     }
 
     fn judge(&self, index: usize) -> Result<Verdict> {
+        if let Some(missing) = self.pairing.subject.tool().missing() {
+            return Ok(Verdict::error(missing));
+        }
         self.program(index)?
             .map_or_else(|blind| Ok(Verdict::error(blind)), |program| self.judge_program(&program))
     }

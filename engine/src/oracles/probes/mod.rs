@@ -190,6 +190,9 @@ impl Oracle for Probes<'_> {
     }
 
     fn judge(&self, index: usize) -> Result<Verdict> {
+        if let Some(missing) = self.pairing.subject.tool().missing() {
+            return Ok(Verdict::error(missing));
+        }
         self.judge_probe(&self.corpus.probes[index])
     }
 

@@ -53,10 +53,10 @@ pub fn hunt(session: &Session<'_>, suite: &SuiteConfig, first_seed: u64, length:
     let folder = session.config.base.join(FOLDER).join(&suite.name);
     let (started, jobs) = (Instant::now(), session.engine.jobs);
     let (mut whole, mut cases, mut kept) = (None::<Suite>, Vec::new(), BTreeMap::new());
-    let mut count = jobs;
+    let (mut seeds, mut count) = (0, jobs);
     while count > 0 {
         let round_started = Instant::now();
-        let round = variant(suite, Some((first_seed + cases.len() as u64, count)), Strings::default());
+        let round = variant(suite, Some((first_seed + seeds as u64, count)), Strings::default());
         let opened = OpenSuite::open(session.setup(&round))?;
         let (judged, mut found) = opened.judge(None, false)?;
         let whole = whole.get_or_insert_with(|| judged.clone());
@@ -65,13 +65,14 @@ pub fn hunt(session: &Session<'_>, suite: &SuiteConfig, first_seed: u64, length:
         keep(&opened, &mut found, &folder, &mut kept)?;
         let lacks_a_tool = found.iter().all(|case| case.bucket() == Some(bucket::TOOL_MISSING));
         cases.append(&mut found);
+        seeds += count;
         let left = if lacks_a_tool { Duration::ZERO } else { length.saturating_sub(started.elapsed()) };
         count =
             next_count(count, round_started.elapsed(), left, jobs).min(MAX_CASES.saturating_sub(cases.len()));
     }
     let mut whole = whole.expect("there is always a first round");
     whole.conditions.remove("corpus");
-    whole.conditions.insert("count".into(), cases.len().to_string());
+    whole.conditions.insert("count".into(), seeds.to_string());
     let of_files = variant(suite, None, Strings::One(folder.to_string_lossy().into_owned()));
     let fixed_cases =
         (!kept.is_empty() && OpenSuite::open(session.setup(&of_files)).is_ok()).then_some(folder);

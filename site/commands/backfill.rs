@@ -35,6 +35,9 @@ pub struct Args {
     /// Try again the commits that did not build, or at which a suite judged nothing
     #[arg(long)]
     retry: bool,
+    /// Judge each commit as a task of a Slurm job array
+    #[arg(long)]
+    slurm: bool,
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
@@ -45,12 +48,16 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
     let touching = range.touching();
     let mut backfill =
         Backfill::new(&project, range, &args.suites)?.changes_only(args.changes_only).retry(args.retry);
+    let cluster = args.slurm.then(|| context.cluster(&project, &engine)).transpose()?;
     loop {
         let shas = backfill.next_round()?;
         if shas.is_empty() {
             break;
         }
-        judge_here(&project, &engine, &shas, &args.suites)?;
+        match &cluster {
+            Some(cluster) => cluster.judge_commits(&shas, &args.suites)?,
+            None => judge_here(&project, &engine, &shas, &args.suites)?,
+        }
     }
     let survey = backfill.survey()?;
     if format == Format::Json {

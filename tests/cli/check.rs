@@ -1,5 +1,5 @@
 use crate::backfill::{History, PACKED, SHORT_ENUMS};
-use crate::support::{Sandbox, case};
+use crate::support::{Sandbox, case, source};
 
 fn kinds(sandbox: &Sandbox, arguments: &str, status: i32) -> Vec<String> {
     let report = sandbox.run(&format!("check --format json {arguments}")).exits(status).json();
@@ -46,4 +46,23 @@ fn warnings_fail_nothing_and_damage_is_named() {
     history.run("check").exits(0).says("warning: no ticket covers 1 divergence");
     history.write(&format!("diffboard-data/manifests/{sha}.json"), "{").write("cases.txt", "no bars here\n");
     history.run("check").exits(1).says(&format!("{sha}.json: not a whole manifest")).says("cases.txt:1");
+}
+
+#[test]
+fn the_recorded_history_is_whole_and_its_tickets_agree_with_it() {
+    let sandbox = Sandbox::new();
+    let data = source("data/pxx");
+    sandbox.write(
+        "diffboard.toml",
+        format!("[project]\nstore = {data:?}\ntickets = {:?}\n", data.join("tickets")),
+    );
+    assert_eq!(kinds(&sandbox, "", 0), [""; 0]);
+    let counts = |a: &str, b: &str| {
+        let counts =
+            &sandbox.run(&format!("diff {a} {b} --filter suite:layout --format json")).json()["counts"];
+        ["fixed", "regressed", "changed"].map(|change| counts[change].as_u64().unwrap())
+    };
+    assert_eq!(counts("9ae7a3617c", "603cf2bda8"), [53, 0, 30]);
+    assert_eq!(counts("4c06c2c872", "b9e2b50511"), [33, 111, 36]);
+    assert_eq!(counts("8a16aefce8", "5e284c8495"), [48, 11, 15]);
 }

@@ -7,7 +7,7 @@ use diffboard_engine::Error;
 use diffboard_engine::project::Project;
 use diffboard_engine::tickets::{Draft, Tickets};
 use diffboard_manifest::{Candidate, Exhibit};
-use diffboard_view::{paths, repro_command};
+use diffboard_view::{command, paths};
 
 use super::repro::{Found, Target};
 use crate::context::{Context, Format};
@@ -83,7 +83,7 @@ fn draft(project: &Project, found: &Found<'_>, reduces: bool) -> anyhow::Result<
         evidence: &evidence::lines(&View::new(&Selection::default(), None)?, &shown),
         permalink: &board
             .map_or_else(|| page.clone(), |board| format!("{}/{page}", board.trim_end_matches('/'))),
-        repro_command: &repro_command(&found.case.id, (!commit.dirty).then_some(&commit.sha)),
+        repro_command: &command("repro", &found.case.id, (!commit.dirty).then_some(&commit.sha)),
     };
     Ok((draft.name(), draft.to_string()))
 }

@@ -6,6 +6,9 @@ use tree_sitter::Node;
 
 use super::library;
 
+/// How far nesting and chains of calls are followed, which keeps the cost linear in the file.
+const MAX_DEPTH: usize = 24;
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Place<'a> {
     Variable(&'a str),
@@ -55,7 +58,7 @@ impl<'a> Program<'a> {
             .collect();
         program.functions.extend(definitions.iter().map(|(name, _)| (*name, Summary::default())));
         // Each round carries effects at least one call further up.
-        for _ in 0..definitions.len() {
+        for _ in 0..MAX_DEPTH {
             let mut settled = true;
             for &(name, definition) in &definitions {
                 let summary = program.summarise(definition);
@@ -75,8 +78,8 @@ impl<'a> Program<'a> {
 
     pub(super) fn effects(&self, expression: Node) -> Effects<'a> {
         let mut effects = Effects::default();
-        let mut pending = vec![expression];
-        while let Some(node) = pending.pop() {
+        let mut pending = vec![(expression, 0)];
+        while let Some((node, depth)) = pending.pop() {
             match node.kind() {
                 "sizeof_expression" => continue,
                 "pointer_expression" if self.address_of(node).is_some() => continue,
@@ -91,7 +94,9 @@ impl<'a> Program<'a> {
                 "call_expression" => self.add_call(node, &mut effects),
                 _ => {}
             }
-            pending.extend(node.named_children(&mut node.walk()));
+            if depth < MAX_DEPTH {
+                pending.extend(node.named_children(&mut node.walk()).map(|child| (child, depth + 1)));
+            }
         }
         effects
     }

@@ -1,7 +1,7 @@
 //! Reads `probe NAME [TAG...] <<'C'` here-documents out of a shell script, without running any of it.
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct Document {
+pub struct Document {
     pub name: String,
     pub tags: Vec<String>,
     pub body: String,
@@ -10,7 +10,7 @@ pub(super) struct Document {
 }
 
 /// An error is a line and what to mend there.
-pub(super) fn read(script: &str) -> Result<Vec<Document>, (usize, String)> {
+pub fn read(script: &str) -> Result<Vec<Document>, (usize, String)> {
     let mut documents = Vec::new();
     let mut lines = (1..).zip(script.lines());
     while let Some((number, line)) = lines.next() {

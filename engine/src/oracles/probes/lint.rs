@@ -8,10 +8,14 @@ use tree_sitter::Node;
 use super::effects::{Program, arguments, descendants};
 use crate::oracles::layout::csyntax;
 
+/// As many as C obliges a compiler to take.
+const MAX_ARGUMENTS: usize = 127;
+const MAX_QUOTED_CHARS: usize = 100;
+
 #[derive(Debug)]
-pub(super) struct OrderTrap {
+pub struct OrderTrap {
     /// Counted from 1.
-    pub(super) line: usize,
+    pub line: usize,
     changed: String,
     writer: String,
     reader: String,
@@ -28,7 +32,7 @@ impl fmt::Display for OrderTrap {
     }
 }
 
-pub(super) fn order_traps(source: &str) -> Vec<OrderTrap> {
+pub fn order_traps(source: &str) -> Vec<OrderTrap> {
     let tree = csyntax::parse(source);
     let program = Program::new(source, tree.root_node());
     let calls = descendants(tree.root_node()).filter(|node| node.kind() == "call_expression");
@@ -36,8 +40,13 @@ pub(super) fn order_traps(source: &str) -> Vec<OrderTrap> {
 }
 
 fn trap_in(program: &Program, call: Node) -> Option<OrderTrap> {
-    let arguments: Vec<_> = arguments(call).into_iter().map(|node| (node, program.effects(node))).collect();
-    let quote = |node: Node| program.text(node).split_whitespace().collect::<Vec<_>>().join(" ");
+    let arguments = Some(arguments(call)).filter(|arguments| arguments.len() > 1)?;
+    let arguments: Vec<_> =
+        arguments.into_iter().take(MAX_ARGUMENTS).map(|node| (node, program.effects(node))).collect();
+    let quote = |node: Node| {
+        let start: String = program.text(node).chars().take(MAX_QUOTED_CHARS).collect();
+        start.split_whitespace().collect::<Vec<_>>().join(" ")
+    };
     arguments.iter().find_map(|(writer, written)| {
         arguments.iter().filter(|(reader, _)| reader != writer).find_map(|(reader, read)| {
             let place = written.writes.intersection(&read.reads).next()?;
@@ -108,6 +117,12 @@ mod tests {
         ] {
             assert_eq!(changed(arguments), None, "{arguments}");
         }
+    }
+
+    #[test]
+    fn a_trap_is_found_at_the_bottom_of_deep_nesting() {
+        let arguments = format!("{}g(i++, i){}", "f(1, ".repeat(3000), ")".repeat(3000));
+        assert_eq!(changed(&arguments).as_deref(), Some("i"));
     }
 
     #[test]

@@ -5,9 +5,9 @@ mod confirm;
 mod corpus;
 mod cross;
 mod effects;
-mod heredoc;
+pub mod heredoc;
 mod library;
-mod lint;
+pub mod lint;
 mod proofs;
 
 use std::sync::atomic::{AtomicBool, Ordering};

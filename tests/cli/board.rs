@@ -33,6 +33,36 @@ fn commit_page(commit: usize) -> String {
     format!("c/{}/index.html", sha(commit))
 }
 
+/// The recorded history of pxx, as a project.
+pub fn pxx() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let (store, tickets) = (source("data/pxx"), source("data/pxx/tickets"));
+    sandbox.write(
+        "diffboard.toml",
+        format!("[project]\nname = 'pxx'\nstore = {store:?}\ntickets = {tickets:?}\n"),
+    );
+    sandbox
+}
+
+#[test]
+fn the_recorded_history_of_pxx_has_its_known_figures_and_no_broken_link() {
+    let files = build(&pxx());
+    let page = |short: &str, name: &str| {
+        let found =
+            files.keys().filter(|path| path.starts_with(&format!("c/{short}")) && path.ends_with(name));
+        found.max_by_key(|path| path.len()).unwrap().clone()
+    };
+    let changes = "▼ 111 regressed ▲ 33 fixed ◆ 36 changed";
+    assert_reads(
+        &files,
+        &page("b9e2b50511", "index.html"),
+        &["Since 4c06c2c872.", "228 pass 172 diff", changes],
+    );
+    let latest = page("1286e95dd8", "suite-layout.html");
+    assert_reads(&files, &latest, &["36 same-size", "long long after a smaller bit-field 80 of 116 diverge"]);
+    assert!(reader::check_links(&files, "1286e95dd8") > 50);
+}
+
 #[test]
 fn the_front_page_says_what_got_worse_and_what_could_not_be_judged() {
     let files = build(&sample::project(LATEST));
@@ -65,7 +95,11 @@ fn a_commit_that_did_not_build_is_a_gap_and_hides_no_change() {
     );
     let points = [format!("{}: did not build", short(2)), format!("{}: 3 diff; another reference", short(3))];
     assert_reads(&files, "history.html", &[&points[0], &points[1]]);
-    assert_reads(&build(&sample::project(2)), "badge/layout.svg", &["layout: not built"]);
+    let unbuilt = build(&sample::project(2));
+    assert_reads(&unbuilt, "badge/layout.svg", &["layout: not built"]);
+    assert_reads(&unbuilt, "t/wide/index.html", &["Its cases could not be judged"]);
+    assert_reads(&unbuilt, "d/wide-field/index.html", &["Not looked for"]);
+    assert!(!unbuilt["index.html"].contains("without a ticket"));
 }
 
 #[test]
@@ -114,7 +148,7 @@ fn the_feed_and_the_badges_say_what_the_pages_say() {
 #[test]
 fn every_link_leads_somewhere_and_every_number_to_as_many_cases() {
     let files = build(&sample::project(LATEST));
-    assert!(reader::check_links(&files) > 100);
+    assert!(reader::check_links(&files, "") > 100);
     for (path, content) in files.iter().filter(|(path, _)| !path.ends_with(".js")) {
         assert!(
             !content.contains("<img src=x")

@@ -60,7 +60,6 @@ fn pressed_in_search(key: &str, found: &str) -> bool {
 fn apply_filter(event: Event) {
     event.prevent_default();
     let filter = by_id("filter").unchecked_into::<HtmlInputElement>().value();
-    by_id("list").set_scroll_top(0);
     dom::go(&VIEWER.with_borrow(|viewer| viewer.route().with_filter(filter.trim())));
 }
 

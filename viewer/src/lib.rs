@@ -69,7 +69,7 @@ fn render() {
                 by_id(id).set_inner_html(html);
             }
         }
-        list::reset();
+        list::reset(screen.is_new_list);
     });
     let _ = by_id("viewer").set_attribute("aria-busy", if screen.loading { "true" } else { "false" });
     screen.wanted.iter().for_each(|path| request(path));

@@ -19,10 +19,13 @@ thread_local! {
 }
 
 /// Redraws after the lines have changed.
-pub fn reset() {
+pub fn reset(is_new: bool) {
     let (count, selected) = VIEWER.with_borrow(|viewer| (viewer.line_count(), viewer.selected_line()));
     by_id("results").set_hidden(count.is_none());
     set_lines("extent", "height", count.unwrap_or(0));
+    if is_new {
+        by_id("list").set_scroll_top(0);
+    }
     if let Some(line) = selected {
         reveal(line);
     }
@@ -59,7 +62,9 @@ fn reveal(line: usize) {
 }
 
 fn first_wanted() -> usize {
-    (by_id("list").scroll_top().max(0) as usize / LINE_PIXELS).saturating_sub(SPARE_LINES)
+    // A list that has just shrunk is still scrolled past its end.
+    let last = VIEWER.with_borrow(Viewer::line_count).unwrap_or(0).saturating_sub(SHOWN_LINES);
+    (by_id("list").scroll_top().max(0) as usize / LINE_PIXELS).saturating_sub(SPARE_LINES).min(last)
 }
 
 fn draw(first: usize) {

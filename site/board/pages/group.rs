@@ -110,13 +110,14 @@ fn population<'a>(manifest: &'a Manifest, group: &'a GroupSummary) -> impl Itera
     group.suites.keys().flat_map(|suite| manifest.cases_of(suite))
 }
 
-/// Zero only where one of the group's suites judged something.
+/// Zero only where each of the group's suites judged something.
 fn point<'a>(survey: &'a Survey, index: usize, group: &GroupSummary) -> Point<'a> {
     let summary = &survey.commits[index].summary;
     let suites = || group.suites.keys().filter_map(|name| summary.suite(name));
+    let looked = suites().filter(|suite| suite.looked()).count() == group.suites.len();
     let here = summary.group(&group.signature);
     Point {
-        value: here.map(GroupSummary::cases).or(suites().any(|suite| suite.looked()).then_some(0)),
+        value: here.map(GroupSummary::cases).or(looked.then_some(0)),
         change: here.and_then(|here| trend::worst(&here.changes)),
         new_conditions: suites()
             .map(|suite| &*suite.new_conditions)

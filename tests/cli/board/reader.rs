@@ -106,8 +106,9 @@ pub fn payload(script: &str) -> Vec<u8> {
     bytes
 }
 
-/// Follows every link of every page. Returns how many were numbers, each of which must list as many cases.
-pub fn check_links(files: &BTreeMap<String, String>) -> usize {
+/// Follows every link of every page, and those into the viewer as well if they are for a sha that starts
+/// with `viewed`. Returns how many of these were numbers, each of which must list as many cases.
+pub fn check_links(files: &BTreeMap<String, String>, viewed: &str) -> usize {
     let (mut viewer, mut numbers) = (Viewer::default(), 0);
     let mut seen = std::collections::BTreeSet::new();
     for (page, html) in files.iter().filter(|(path, _)| path.ends_with(".html") || path.ends_with(".xml")) {
@@ -122,7 +123,9 @@ pub fn check_links(files: &BTreeMap<String, String>) -> usize {
                     fragment.is_empty() || content.contains(&format!("id=\"{fragment}\"")),
                     "{page}: {link} has no anchor"
                 );
-            } else if seen.insert((fragment.clone(), label.clone())) {
+            } else if fragment.contains(&format!("b={viewed}"))
+                && seen.insert((fragment.clone(), label.clone()))
+            {
                 let shown = view(&mut viewer, files, &fragment);
                 assert!(!shown.contains("role=\"alert\""), "{page}: {link} shows {shown}");
                 for (inner, _) in links(&shown).iter().filter(|(inner, _)| !inner.starts_with('#')) {

@@ -63,6 +63,22 @@ fn any_two_commits_are_compared_filtered_and_copied() {
 }
 
 #[test]
+fn the_viewer_finds_what_one_commit_of_pxx_did_to_its_layouts() {
+    let Some(visit) = Visit::to(crate::board::pxx(), true) else { return };
+    visit.both_ways(|browser, root| {
+        browser.open(&format!("{root}compare.html#a=4c06c2c872&b=b9e2b50511&q=suite:layout"));
+        browser
+            .sees("#listed", "400 cases ▼ 111 regressed ▲ 33 fixed ◆ 36 changed")
+            .click("#listed a", "111");
+        browser
+            .sees("#listed", "111 cases")
+            .click(".line", "")
+            .sees("#flips", "regressed in b9e2b50511")
+            .sees(".map .moved", "");
+    });
+}
+
+#[test]
 fn a_local_manifest_is_compared_and_a_bad_one_gets_a_message() {
     let Some(visit) = Visit::to(sample::project(LATEST), true) else { return };
     let whole = sample::manifest(1).to_canonical();
@@ -130,4 +146,6 @@ fn a_long_list_stays_small_and_needs_no_mouse() {
     assert!((0..60).any(|_| browser.press(TAB).script("return document.activeElement.id") == "list"));
     browser.press(&[END, UP, ENTER].concat()).sees("#case h2", "big/19998");
     assert_eq!(focused(), "line-19998");
+    browser.click("#grouped", "").click(".line", "No signature").sees(".line", "big/19998");
+    browser.click(".shortcuts a", "All").click("#flat", "").sees("#line-0", "big/00000");
 }

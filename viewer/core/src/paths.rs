@@ -39,11 +39,12 @@ pub fn badge(suite: &str) -> String {
 /// A name as one part of a path, which needs no escaping in a URL and cannot leave its folder.
 pub fn segment(name: &str) -> String {
     let mut safe = String::new();
-    for (index, byte) in name.bytes().enumerate() {
-        if byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_') || (byte == b'.' && index > 0) {
-            safe.push(char::from(byte));
+    for (index, character) in name.chars().enumerate() {
+        let is_plain = character.is_ascii_alphanumeric() || matches!(character, '-' | '_' | '\u{a1}'..);
+        if is_plain || (character == '.' && index > 0) {
+            safe.push(character);
         } else {
-            let _ = write!(safe, "~{byte:02x}");
+            let _ = write!(safe, "~{:02x}", u32::from(character));
         }
     }
     safe
@@ -53,7 +54,7 @@ pub fn segment(name: &str) -> String {
 mod tests {
     #[test]
     fn a_name_cannot_leave_its_folder() {
-        assert_eq!(super::ticket("../a b~é"), "t/~2e.~2fa~20b~7e~c3~a9/index.html");
+        assert_eq!(super::ticket("../a b~é"), "t/~2e.~2fa~20b~7eé/index.html");
         assert_eq!(super::badge("layout-i386"), "badge/layout-i386.svg");
     }
 }

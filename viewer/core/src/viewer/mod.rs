@@ -40,6 +40,8 @@ pub struct Screen {
     /// Files to fetch and [`deliver`](Viewer::deliver), after which there is more to show.
     pub wanted: Vec<String>,
     pub loading: bool,
+    /// The list is of other cases than before.
+    pub is_new_list: bool,
 }
 
 impl Screen {
@@ -118,6 +120,7 @@ impl Viewer {
         let (old, new, claims) = (old?, new?, claims?);
 
         let previous = self.listing.take().filter(|listing| listing.is_for(&old, &new, self.route.filter()));
+        screen.is_new_list = previous.is_none();
         let mut listing = previous.unwrap_or_else(|| Listing::new([old, new], claims, self.route.filter()));
         listing.fold(self.route.group.as_deref());
         self.route.case = self.route.case.take().or_else(|| listing.only_case());

@@ -17,7 +17,7 @@ use crate::board::survey::Survey;
 
 /// The commits in a sparkline.
 const RECENT: usize = 30;
-const EARLIER_CHANGES: usize = 3;
+const EARLIER_CHANGES: usize = 4;
 const GROUPS_SHOWN: usize = 8;
 /// The lengths of a short sha that have a page. The viewer takes any.
 const SHORT_SHAS: std::ops::RangeInclusive<usize> = 7..=12;
@@ -39,7 +39,7 @@ struct CommitPage<'a> {
 /// What only the front page has.
 struct Front<'a> {
     stale_tickets: usize,
-    /// The suite whose verdicts changed most often.
+    /// The suite in which the most verdicts have changed.
     chart: Option<(&'a str, Chart<'a>)>,
 }
 
@@ -83,16 +83,15 @@ pub fn write_front(
 ) -> Result<()> {
     let frame = Frame::new(source, "index.html");
     let page = CommitPage::new(&frame, survey, survey.latest());
-    let suites = page
-        .summary
-        .suites
-        .iter()
-        .rev()
-        .map(|suite| (&*suite.name, trend::of_suite(survey, &page.line, &suite.name, None)));
-    let liveliest =
-        suites.max_by_key(|(_, points)| points.iter().filter(|point| point.change.is_some()).count());
-    let chart = match liveliest {
-        Some((name, points)) if points.len() > 1 => Some((name, Chart::new("", "diff", &points)?)),
+    let changed_cases = |name: &str| {
+        let suites = page.line.iter().filter_map(|&index| survey.commits[index].summary.suite(name));
+        suites.flat_map(|suite| &suite.all.changes).map(|(_, count)| count).sum::<usize>()
+    };
+    let names = page.summary.suites.iter().rev().map(|suite| suite.name.as_str());
+    let chart = match names.max_by_key(|name| changed_cases(name)) {
+        Some(name) if page.line.len() > 1 => {
+            Some((name, Chart::new("", "diff", &trend::of_suite(survey, &page.line, name, None))?))
+        }
         _ => None,
     };
     frame.write(folder, &CommitPage { front: Some(Front { stale_tickets, chart }), ..page })

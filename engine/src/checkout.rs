@@ -7,11 +7,13 @@ use diffboard_manifest::{Commit, Side, digest, wording};
 
 use crate::config::Config;
 use crate::git::{Repo, output_of};
-use crate::lab::{Job, Scratch, check_disk};
+use crate::lab::{Job, Scratch, check_disk, free_bytes};
 use crate::{Complaint, Engine, Error, Result, stamp};
 
 const BUILD_TIMEOUT: Duration = Duration::from_secs(12 * 3600);
 const BUILD_LOG_LINES: usize = 40;
+/// With this much free, a build that speaks of a full disk is not speaking of this one.
+const PLENTY_OF_BYTES: u64 = 1 << 30;
 
 /// Which files to judge. With neither a commit nor a folder, it is the work tree as it stands.
 #[derive(Clone, Debug, Default)]
@@ -190,7 +192,7 @@ impl Checkout {
                 return Ok(None);
             }
             let log = ran.scrub(&String::from_utf8_lossy(&fs_err::read(&log_file)?));
-            if log.contains("No space left on device") {
+            if log.contains("No space left on device") && free_bytes(&self.folder)? < PLENTY_OF_BYTES {
                 return Err(crate::lab::disk_full(&self.folder));
             }
             let lines: Vec<&str> = log.lines().collect();

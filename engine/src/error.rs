@@ -81,18 +81,22 @@ impl fmt::Display for Complaint {
     }
 }
 
-/// The fix for a mistyped word: the nearest known one, or else all of them.
+/// The known word that a mistyped one was probably meant to be.
+pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let distances =
+        known.into_iter().map(|other| (strsim::damerau_levenshtein(&word, &other.to_lowercase()), other));
+    distances.filter(|(distance, other)| *distance <= other.len().div_ceil(3)).min().map(|(_, other)| other)
+}
+
+/// The fix for a mistyped word: the nearest known one, or else what there is.
 pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const MOST_LISTED: usize = 24;
     let known: Vec<&str> = known.into_iter().collect();
-    let distance = |other: &str| strsim::damerau_levenshtein(&word.to_lowercase(), &other.to_lowercase());
-    let nearest = known.iter().min_by_key(|other| distance(other));
-    match nearest {
-        Some(nearest) if distance(nearest) <= nearest.len().div_ceil(3) => {
-            format!("did you mean `{nearest}`?")
-        }
-        Some(nearest) if known.len() > MOST_LISTED => format!("the nearest is `{nearest}`"),
-        Some(_) => format!("use one of `{}`", known.join("`, `")),
-        None => "there are none".into(),
+    match (nearest(word, known.iter().copied()), known.len()) {
+        (Some(nearest), _) => format!("did you mean `{nearest}`?"),
+        (None, 0) => "there are none".into(),
+        (None, 1..=MOST_LISTED) => format!("use one of `{}`", known.join("`, `")),
+        (None, count) => format!("there are {count}, such as `{}`", known[0]),
     }
 }

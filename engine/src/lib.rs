@@ -28,6 +28,6 @@ pub mod toolchain;
 mod verdict;
 
 pub use builtin::Builtin;
-pub use error::{Complaint, Error, Result, suggest};
+pub use error::{Complaint, Error, Result, nearest, suggest};
 pub use session::{Engine, Progress, Session, Setup};
 pub use verdict::{Finding, Signature, Verdict, proof};

@@ -11,7 +11,7 @@ use crate::checkout::Checkout;
 use crate::config::{Config, SuiteConfig, ToolchainConfig};
 use crate::lab::Lab;
 use crate::toolchain::{Dialect, Tool, Toolchain};
-use crate::{Builtin, Result, input, suggest};
+use crate::{Builtin, Result, input, nearest};
 
 /// Where the engine reports what it is doing. It prints nothing itself.
 pub trait Progress: Sync {
@@ -117,9 +117,9 @@ impl<'a> Setup<'a> {
             &ToolchainConfig { compile: name.into(), ..Default::default() },
             dialect,
         )?;
-        let fix = suggest(name, toolchains.keys().map(String::as_str));
-        if toolchain.tool().missing().is_some() && fix.starts_with("did you mean") {
-            let message = format!("`{name}` is neither a toolchain nor a program; {fix}");
+        let meant = nearest(name, toolchains.keys().map(String::as_str));
+        if let Some(meant) = meant.filter(|_| toolchain.tool().missing().is_some()) {
+            let message = format!("`{name}` is neither a toolchain nor a program; did you mean `{meant}`?");
             return Err(self.suite.complain(side.word(), message).into());
         }
         Ok(toolchain)

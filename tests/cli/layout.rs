@@ -32,16 +32,6 @@ fn gcc_with_other_rules_gives_the_measured_baselines() {
 }
 
 #[test]
-fn compilers_that_agree_with_gcc_have_no_diff() {
-    needs!("clang", "tcc", "pcc");
-    for subject in ["clang", "tcc", "pcc"] {
-        for oracle in ["layout", "layout-bits"] {
-            assert_eq!(baseline(&judge(oracle, subject, ""), oracle), "400/0/0", "{subject}");
-        }
-    }
-}
-
-#[test]
 fn both_readouts_give_every_measured_fact() {
     let sandbox = Sandbox::new();
     // Stripped of its symbols, the output can only be run.

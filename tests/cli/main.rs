@@ -13,6 +13,7 @@ mod families;
 mod faults;
 mod gate;
 mod layout;
+mod ourselves;
 mod pasmith;
 mod probes;
 mod project;

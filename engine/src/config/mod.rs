@@ -105,6 +105,16 @@ impl std::ops::Deref for Strings {
     }
 }
 
+/// The tables whose keys are fixed. An oracle's own keys are in its [`Kind`].
+pub fn schemas() -> [(&'static str, schemars::Schema); 3] {
+    use schemars::schema_for;
+    [
+        ("project", schema_for!(ProjectConfig)),
+        ("toolchain", schema_for!(ToolchainConfig)),
+        ("suite", schema_for!(SuiteKeys)),
+    ]
+}
+
 impl Config {
     /// The nearest `diffboard.toml`, here or above.
     pub fn find() -> Result<Option<PathBuf>> {

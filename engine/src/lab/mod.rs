@@ -83,12 +83,17 @@ impl Lab {
 }
 
 pub(crate) fn check_disk(path: &Path) -> Result<()> {
+    if free_bytes(path)? < MIN_FREE_BYTES { Err(disk_full(path)) } else { Ok(()) }
+}
+
+pub(crate) fn free_bytes(path: &Path) -> Result<u64> {
     let disk = rustix::fs::statvfs(path).map_err(std::io::Error::from)?;
-    let out_of_inodes = disk.f_files > 0 && disk.f_favail == 0;
-    if out_of_inodes || (disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < MIN_FREE_BYTES) {
-        return Err(disk_full(path));
-    }
-    Ok(())
+    Ok(match (disk.f_files > 0 && disk.f_favail == 0, disk.f_blocks) {
+        (true, _) => 0,
+        // Some file systems have no size.
+        (false, 0) => u64::MAX,
+        (false, _) => disk.f_bavail.saturating_mul(disk.f_frsize),
+    })
 }
 
 pub(crate) fn disk_full(path: &Path) -> Error {

@@ -26,6 +26,13 @@ impl Scratch {
         fs_err::write(&path, content)?;
         Ok(path)
     }
+
+    /// Whether an input here holds the phrase, so that a tool that prints it may only be quoting.
+    pub(crate) fn quotes(&self, phrase: &str) -> bool {
+        let files = std::fs::read_dir(&self.0).into_iter().flatten().flatten();
+        let mut sources = files.filter(|file| crate::input::has_extension(&file.path(), &["c", "h", "pas"]));
+        sources.any(|file| crate::input::read_text(&file.path()).is_ok_and(|text| text.contains(phrase)))
+    }
 }
 
 impl Drop for Scratch {

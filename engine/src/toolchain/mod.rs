@@ -17,7 +17,7 @@ use crate::lab::{Blind, End, Job, Lab, Ran, Scratch};
 use crate::{Result, Setup};
 
 /// A driver outlives the stage that crashed, and reports it in words like these.
-pub const CRASH_PHRASES: [&str; 6] = [
+const CRASH_PHRASES: [&str; 6] = [
     "internal compiler error",
     "Segmentation fault",
     "frontend command failed due to signal",
@@ -190,7 +190,8 @@ impl<'a> Toolchain<'a> {
             return Ok(Ok(Built { path, name: output.into(), ran }));
         }
         let (end, log) = (&ran.output().end, ran.log());
-        let says = |phrases: &[&str]| phrases.iter().any(|phrase| log.contains(phrase));
+        let says =
+            |phrases: &[&str]| phrases.iter().any(|phrase| log.contains(phrase) && !scratch.quotes(phrase));
         let crashed = || ran.blind(bucket::COMPILER_CRASH, format!("compiler crashed: it {end}"));
         Ok(Err(match end {
             _ if says(&DISK_FULL_PHRASES) => return Err(crate::lab::disk_full(scratch.path())),

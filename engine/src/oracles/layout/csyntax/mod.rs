@@ -77,8 +77,13 @@ impl<'a> Unit<'a> {
         for (index, declaration) in
             self.declarations.iter().enumerate().filter(|(_, found)| wanted(found.range.start))
         {
-            let words =
-                || tokens(&self.text[declaration.range.clone()]).map(|token| token.text.trim_matches('_'));
+            // What the mask hides is an attribute; what it shows may be a member called `packed`.
+            let code = &self.text[declaration.range.clone()];
+            let masked = tokens::mask(code);
+            let hidden =
+                tokens(code).filter(|token| !token.is_directive() && masked.as_bytes()[token.start] == b' ');
+            let attributes: Vec<&str> = hidden.map(|token| token.text.trim_matches('_')).collect();
+            let words = || attributes.iter().copied();
             for definition in &declaration.definitions {
                 // A tag and a typedef may share a name and not a type.
                 let numbered = (2..).map(|number| format!("{number}/{}", definition.name));

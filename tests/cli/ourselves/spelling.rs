@@ -1,0 +1,77 @@
+//! H4: no verdict rests on a name or a message's text alone. `tests/ourselves/decisions.toml` lists the places.
+
+use diffboard_engine::oracles::families::harness::relation::equal_documents;
+use serde_json::{Value, json};
+
+use super::subject::{call, holds, json, note};
+use crate::support::Sandbox;
+
+/// The verdict of the only case, without the words that it quotes.
+fn severity(report: &Value) -> Value {
+    let case = &report["cases"][0];
+    json!(["outcome", "bucket", "side", "signature", "tags", "features", "known"].map(|field| &case[field]))
+}
+
+pub fn names_decide_no_verdict() {
+    let sandbox = Sandbox::new();
+    let judge = |name: &str| {
+        sandbox.write(&format!("{name}.h"), format!("struct {name} {{ char first; long {name}; }};\n"));
+        severity(&json(&sandbox, &format!("try layout --subject 'gcc -fpack-struct=2' {name}.h")))
+    };
+    let neutral = judge("apple");
+    assert_eq!(neutral[0], "diff");
+    for suggestive in ["packed", "aligned", "pack", "known", "reference", "main", "bits"] {
+        holds(suggestive, equal_documents(&neutral, &judge(suggestive), &[]));
+    }
+    note("heuristics", "attribute-names");
+
+    // gcc under any name is gcc, and a name is no ABI.
+    for name in ["fpc", "qemu-arm", "i686-linux-gnu-gcc", "clang"] {
+        sandbox.script(name, r#"exec gcc -fpack-struct=2 "$@""#);
+        holds(
+            name,
+            equal_documents(
+                &neutral,
+                &severity(&json(&sandbox, &format!("try layout --subject ./{name} apple.h"))),
+                &[],
+            ),
+        );
+    }
+}
+
+pub fn phrases_count_only_where_their_fact_holds() {
+    let sandbox = Sandbox::new();
+    let compile_says = |phrase: &str, in_source: &str| {
+        sandbox.write("list.txt", format!("one|int a /* {in_source} */|a"));
+        sandbox.script(
+            "cc",
+            &format!(r#"grep -qs 'struct S' probe.c && echo '{phrase}' >&2 && exit 1; exec gcc "$@""#),
+        );
+        call(&sandbox, "try layout --subject ./cc list.txt")
+    };
+    compile_says("internal compiler error", "").exits(1).says("COMPILER_CRASH");
+    compile_says("internal compiler error", "internal compiler error").exits(1).says("COMPILE_FAIL");
+    compile_says("No space left on device", "").exits(3).says("is full");
+    compile_says("No space left on device", "No space left on device").exits(1).says("COMPILE_FAIL");
+    note("heuristics", "compiler-phrases");
+
+    sandbox.gcc_project("[suite.s]\noracle = 'layout'\nsubject = 'mycc'\n");
+    super::subject::edit_config(
+        &sandbox,
+        "[project]",
+        "[project]\nbuild = 'echo No space left on device; false'",
+    );
+    sandbox.commit("Speak of a disk");
+    call(&sandbox, "run").exits(3).says("did not build").never_says("is full");
+    note("heuristics", "build-phrases");
+
+    // The same line is qemu's after a signal, and the program's own otherwise.
+    sandbox.script("talkative", r#"echo 'qemu: uncaught target signal 6'; exec "$@""#);
+    for (body, outcome) in [("return 0;", "diff"), ("abort();", "pass")] {
+        sandbox.write("ends.c", format!("#include <stdlib.h>\nint main(void) {{ {body} }}\n"));
+        let report =
+            json(&sandbox, "try probes --subject gcc --runner ./talkative --set second_reference= ends.c");
+        assert_eq!(report["cases"][0]["outcome"], outcome, "{report}");
+    }
+    note("heuristics", "emulator-line");
+}

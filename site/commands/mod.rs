@@ -20,3 +20,4 @@ pub mod ticket;
 pub mod try_suite;
 
 mod hunt;
+mod source;

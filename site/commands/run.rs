@@ -1,13 +1,12 @@
 //! `diffboard run`.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
-use diffboard_engine::checkout::Source;
+use diffboard_engine::Session;
 use diffboard_engine::project::{Kept, Project, Request};
 use diffboard_engine::run::Shard;
-use diffboard_engine::{Error, Session};
 
+use super::source::SourceArgs;
 use crate::context::Context;
 use crate::exit::Exit;
 use crate::progress::say;
@@ -27,15 +26,8 @@ pub struct Args {
     /// Suites from the config [default: all]
     #[arg(value_name = "SUITE")]
     suites: Vec<String>,
-    /// Judge this commit, in a scratch checkout unless --checkout names one
-    #[arg(long, value_name = "REV")]
-    commit: Option<String>,
-    /// Judge the checkout or export in this folder
-    #[arg(long, value_name = "DIR")]
-    checkout: Option<PathBuf>,
-    /// Do not run the project's build
-    #[arg(long)]
-    no_build: bool,
+    #[command(flatten)]
+    source: SourceArgs,
     /// Judge only part I of N, and write it to the store's shards/ folder
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -50,13 +42,10 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
     let (project, engine) = (context.project()?, context.engine()?);
-    let source = Source { commit: args.commit, folder: args.checkout, no_build: args.no_build };
+    let source = args.source.into();
     if let Some(length) = args.hunt {
         let suites = project.config.select(&args.suites)?;
-        let checkout = project.checkout(&engine, &source)?;
-        if let Some(failure) = &checkout.build_failure {
-            return Err(Error::Fatal(format!("the build failed:\n{}", failure.log)).into());
-        }
+        let checkout = project.checkout(&engine, &source)?.require_built()?;
         return super::hunt::run(
             &Session::new(&engine, &project.config, Some(&checkout)),
             &suites,

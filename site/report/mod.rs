@@ -35,14 +35,9 @@ pub struct View {
 
 impl View {
     pub fn new(selection: &Selection, project: Option<&Project>) -> anyhow::Result<Self> {
-        let tickets =
-            project.and_then(|project| project.config.tickets_folder()).filter(|folder| folder.exists());
-        let claims = tickets
-            .map(|folder| Tickets::load(&folder))
-            .transpose()?
-            .map(|tickets| tickets.claims().to_vec());
+        let tickets = project.map(|project| Tickets::of(&project.config)).transpose()?.unwrap_or_default();
         let store = project.map(|project| project.store.clone());
-        Ok(Self { filter: selection.filter.clone(), claims: claims.unwrap_or_default(), store })
+        Ok(Self { filter: selection.filter.clone(), claims: tickets.claims().to_vec(), store })
     }
 
     pub fn print_manifest(

@@ -22,7 +22,7 @@ pub struct SuiteSummary<'a> {
     pub name: &'a str,
     pub suite: &'a Suite,
     pub tally: Tally,
-    /// The cases of each bucket that did not pass.
+    /// The cases of each bucket that did not pass, and those that passed slowly.
     pub buckets: BTreeMap<&'a str, usize>,
     pub same_size: usize,
     pub known: usize,
@@ -35,9 +35,9 @@ impl<'a> Shown<'a> {
         self.manifest.suites.iter().map(|(name, suite)| {
             let cases = self.manifest.cases_of(name);
             let findings = || cases.iter().filter(|case| case.state().is_finding());
-            let buckets = Tally::by_bucket(cases)
-                .into_iter()
-                .map(|(bucket, tally)| (bucket, tally.total() - tally.pass));
+            let buckets = Tally::by_bucket(cases).into_iter().map(|(bucket, tally)| {
+                (bucket, if bucket == bucket::SLOW { tally.total() } else { tally.total() - tally.pass })
+            });
             SuiteSummary {
                 name,
                 suite,

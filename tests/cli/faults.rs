@@ -1,4 +1,5 @@
 //! Kills, full disks, rivals and moving targets. The store always opens whole, and holds no wrong verdict.
+//! `board/faults.rs` does the same to `site`.
 
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Stdio};
@@ -102,7 +103,7 @@ fn run_survives_being_killed() {
     sandbox.run("run layout").exits(0);
     let right = sandbox.manifest_text(&sha);
     let reset = || remove(&sandbox, "diffboard-data");
-    kill_at_random(&sandbox, "run layout", 70, reset, || assert_store_is_whole(&sandbox, &sha, &right));
+    kill_at_random(&sandbox, "run layout", 100, reset, || assert_store_is_whole(&sandbox, &sha, &right));
     assert_eq!(sandbox.manifest_text(&sha), right);
 }
 
@@ -125,50 +126,11 @@ fn merge_survives_being_killed() {
     kill_at_random(
         &sandbox,
         &line,
-        65,
+        100,
         || remove(&sandbox, "diffboard-data"),
         || assert_store_is_whole(&sandbox, &sha, &right),
     );
     assert_eq!(sandbox.manifest_text(&sha), right);
-}
-
-#[test]
-fn site_survives_being_killed_and_keeps_files_that_are_not_its_own() {
-    let (sandbox, sha) = diverging();
-    sandbox.run("run").exits(0);
-    sandbox.run("site --out ../right").exits(0);
-    let right = sandbox.manifest_text(&sha);
-    let reset = || {
-        remove(&sandbox, "diffboard-site");
-        sandbox.write("diffboard-site/CNAME", "mine").write("diffboard-site/c/notes.txt", "mine");
-    };
-    let inspect = || {
-        assert_store_is_whole(&sandbox, &sha, &right);
-        assert_eq!(
-            sandbox.read("diffboard-site/CNAME") + &sandbox.read("diffboard-site/c/notes.txt"),
-            "minemine"
-        );
-        for page in ["index.html".into(), format!("c/{sha}/index.html")] {
-            let found = std::fs::read_to_string(sandbox.path("diffboard-site").join(&page));
-            assert!(
-                found.ok().is_none_or(|found| found == sandbox.read(&format!("../right/{page}"))),
-                "{page} is torn"
-            );
-        }
-    };
-    kill_at_random(&sandbox, "site", 65, reset, inspect);
-    Ran::of(sandbox.program("diff").args([
-        "-r",
-        "-x",
-        ".*",
-        "-x",
-        "CNAME",
-        "-x",
-        "notes.txt",
-        "../right",
-        "diffboard-site",
-    ]))
-    .exits(0);
 }
 
 #[test]

@@ -156,3 +156,16 @@ fn a_finding_reduces_to_a_few_lines_that_still_show_it() {
     faulty_fpc(&sandbox, "");
     Ran::of(sandbox.program("sh").args(["-c", &script])).exits(0);
 }
+
+#[test]
+fn a_right_but_slow_program_passes_in_a_bucket_of_its_own() {
+    needs!("fpc");
+    let sandbox = Sandbox::new();
+    sandbox.script("dawdle", r#"sleep 3.2; exec "$@""#);
+    let report = try_json(
+        &sandbox,
+        "--subject 'fpc -O2' --runner ./dawdle --timeout 3 --count 1 --set rungs=consts",
+        0,
+    );
+    assert_eq!([&report["cases"][0]["outcome"], &report["cases"][0]["bucket"]], ["pass", "SLOW"]);
+}

@@ -1,6 +1,6 @@
-//! `init`, `run`, `show`, `diff` and `merge` on a small repository.
+//! `init`, `run`, `show` and `diff` on a small repository.
 
-use crate::support::{Ran, Sandbox, baseline, case};
+use crate::support::{Ran, Sandbox};
 
 pub const SUITES: &str = "[suite.layout]\noracle = 'layout'\nsubject = 'mycc'\ncount = 24\n\
     [suite.bits]\noracle = 'layout-bits'\nsubject = 'mycc'\ncount = 12\n";
@@ -172,6 +172,26 @@ fn a_new_commit_reuses_the_references_side_but_not_the_subjects() {
 }
 
 #[test]
+fn a_mistyped_input_is_reported_and_does_not_make_commits_look_alike() {
+    let (sandbox, _) = diverging();
+    sandbox.write(
+        "diffboard.toml",
+        sandbox.read("diffboard.toml").replace("[project]", "[project]\ninputs = ['mycc', 'flgas']"),
+    );
+    sandbox.run("run layout --commit HEAD").exits(0).says("`inputs` names `flgas`");
+    sandbox.write("flags", "").commit("Agree with gcc");
+    sandbox.run("run layout --commit HEAD").exits(0).says("24/0/0");
+}
+
+#[test]
+fn a_subject_may_write_to_a_file_that_its_command_names() {
+    let sandbox = Sandbox::new();
+    sandbox.script("logged", r#"echo call >> "$1"; shift; exec gcc "$@""#).write("calls.log", "");
+    sandbox.run("try layout --subject './logged calls.log'").exits(0).says("400/0/0");
+    assert!((2..=4).contains(&sandbox.read("calls.log").lines().count()), "400 cases take one compile");
+}
+
+#[test]
 fn each_commit_is_compared_with_its_nearest_recorded_ancestor() {
     let (sandbox, first) = diverging();
     let [second, _, last] =
@@ -185,65 +205,6 @@ fn each_commit_is_compared_with_its_nearest_recorded_ancestor() {
     let place: serde_json::Value =
         serde_json::from_str(&sandbox.read(&format!("diffboard-data/commits/{last}.json"))).unwrap();
     assert_eq!((&place["distance"], &place["unmeasured"]), (&2.into(), &1.into()));
-}
-
-#[test]
-fn shards_merge_to_the_bytes_of_a_whole_run_and_a_missing_one_is_not_run() {
-    let (whole, sha) = diverging();
-    whole.run("run").exits(0);
-    let (sandbox, _) = diverging();
-    let shard = |index| format!("diffboard-data/shards/{sha}.{index}-of-3.json");
-    for index in 1..=3 {
-        sandbox.run(&format!("run --shard {index}/3")).exits(0).says(&shard(index));
-    }
-    let partial = sandbox.run(&format!("merge {} {} --format json", shard(3), shard(1))).exits(0).json();
-    assert_eq!(partial["suites"]["layout"]["buckets"]["NOT_RUN"], 8);
-    assert_eq!(case(&partial, "20260830-r1")["outcome"], "error");
-    sandbox.run(&format!("merge {} {}", shard(2), shard(1))).exits(0).says("Every case was judged");
-    assert_eq!(sandbox.manifest_text(&sha), whole.manifest_text(&sha));
-    sandbox.run("run --shard 0/3").exits(2);
-}
-
-#[test]
-fn shards_of_other_commits_or_tools_are_refused() {
-    let (sandbox, sha) = diverging();
-    sandbox.run("run --shard 1/2").exits(0);
-    sandbox.write(
-        "diffboard.toml",
-        sandbox.read("diffboard.toml").replace("count = 24", "count = 24\nreference = 'gcc -O1'"),
-    );
-    sandbox.run("run --shard 2/2").exits(0);
-    let next = sandbox.commit("Next");
-    sandbox.run("run --shard 2/2").exits(0);
-    let shard = |sha: &str, index| format!("diffboard-data/shards/{sha}.{index}-of-2.json");
-    sandbox.run(&format!("merge {} {}", shard(&sha, 1), shard(&next, 2))).exits(2).says("different commits");
-    sandbox
-        .run(&format!("merge {} {}", shard(&sha, 1), shard(&sha, 2)))
-        .exits(2)
-        .says("reference was gcc, now gcc -O1");
-    assert!(!sandbox.path("diffboard-data/manifests").exists());
-    sandbox.run(&format!("merge {}", shard(&sha, 1))).exits(0);
-    sandbox.run(&format!("merge {}", shard(&sha, 2))).exits(2).says("different conditions");
-}
-
-#[test]
-fn two_answers_for_one_case_make_it_unstable() {
-    let (sandbox, _) = diverging();
-    sandbox
-        .script("mycc", r#"exec gcc $(cat "$(dirname "$0")/../weather") "$@""#)
-        .commit("Depend on the weather");
-    sandbox.write("../weather", "").run("run layout --reference-mode").exits(0);
-    let report = sandbox
-        .write("../weather", "-mms-bitfields")
-        .run("run layout --reference-mode --format json")
-        .exits(0)
-        .json();
-    let suite = &report["suites"]["layout"];
-    assert!(
-        suite["diff"] == 0 && suite["error"] != 0 && suite["buckets"]["UNSTABLE"] == suite["error"],
-        "{}",
-        baseline(&report, "layout")
-    );
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::oracle::Kind;
 use crate::{Complaint, Error, Result, input, suggest};
 
 pub const FILE_NAME: &str = "diffboard.toml";
-pub const MAX_CASES: usize = 2_000_000;
+pub const MAX_CASES: usize = 1_000_000;
 const MAX_CONFIG_BYTES: u64 = 1 << 20;
 const TABLES: [&str; 5] = ["project", "toolchain", "suite", "adapter", "gate"];
 const SUITE_KEYS: [&str; 6] = ["oracle", "subject", "reference", "seed", "count", "files"];
@@ -135,7 +135,7 @@ impl Config {
         Self::from_section(base, Section::parse(None, table.to_string())?, kinds)
     }
 
-    fn from_section(base: PathBuf, root: Section, kinds: &[&'static Kind]) -> Result<Self> {
+    pub fn from_section(base: PathBuf, root: Section, kinds: &[&'static Kind]) -> Result<Self> {
         if let Some((name, _)) =
             root.children()?.iter().find(|(name, _)| !TABLES.contains(&&*name.to_lowercase()))
         {

@@ -36,11 +36,15 @@ pub fn find(name: &str) -> Option<PathBuf> {
 
 /// The same, but a name with a slash is a path from `base`.
 pub(super) fn find_from(base: &Path, name: &str) -> Option<PathBuf> {
-    let is_program = |path: &PathBuf| path.is_file() && access(path, Access::EXEC_OK).is_ok();
+    let is_program = |path: &PathBuf| is_executable(path);
     if name.contains('/') {
         return Some(base.join(name).components().collect()).filter(is_program);
     }
     std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(name)).find(is_program)
+}
+
+pub(super) fn is_executable(path: &Path) -> bool {
+    path.is_file() && access(path, Access::EXEC_OK).is_ok()
 }
 
 /// Says that a program is missing, and how to get it.

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use diffboard_manifest::{Side, bucket, digest};
 
-use super::programs;
+use super::{Arch, programs};
 use crate::lab::{Blind, Job};
 use crate::{Session, stamp};
 
@@ -65,8 +65,13 @@ impl Tool {
         if let Some(elsewhere) = session.checkout.filter(|_| side == Side::Subject && !uses_checkout) {
             elsewhere.refuse_work_tree_programs(&paths)?;
         }
-        let files = paths.iter().filter(|path| path.is_file());
-        let watched = files.map(|file| (file.clone(), stamp::of_file(file))).collect();
+        let is_script_itself = program.as_deref().is_some_and(|program| Arch::of_file(program).is_none());
+        // A program or its script; any other file may be one that the tool writes, such as a log.
+        let is_code = |path: &&PathBuf| {
+            let is_script = words.get(1).is_some_and(|first| Path::new(first) == *path) && !is_script_itself;
+            path.is_file() && (is_script || programs::is_executable(path))
+        };
+        let watched = paths.iter().filter(is_code).map(|file| (file.clone(), stamp::of_file(file))).collect();
         let inputs = session
             .checkout
             .filter(|_| side == Side::Subject || uses_checkout)

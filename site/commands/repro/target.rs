@@ -1,8 +1,6 @@
 //! From a case as the user names it to that case, judged at a commit.
 
-use std::path::PathBuf;
-
-use diffboard_engine::checkout::{Checkout, Source};
+use diffboard_engine::checkout::Checkout;
 use diffboard_engine::config::SuiteConfig;
 use diffboard_engine::oracle::Reduced;
 use diffboard_engine::project::Project;
@@ -10,6 +8,7 @@ use diffboard_engine::run::OpenSuite;
 use diffboard_engine::{Engine, Error, Result, Session};
 use diffboard_manifest::{Case, Group, Row, Side, State, wording};
 
+use crate::commands::source::SourceArgs;
 use crate::context::Context;
 use crate::exit::Exit;
 use crate::report::summary::verdict;
@@ -19,15 +18,8 @@ pub struct Target {
     /// A case's id, or a signature for its smallest case
     #[arg(value_name = "CASE")]
     case: String,
-    /// At this commit, in a scratch checkout unless --checkout names one [default: the work tree]
-    #[arg(long, value_name = "REV")]
-    commit: Option<String>,
-    /// With the checkout or export in this folder
-    #[arg(long, value_name = "DIR")]
-    checkout: Option<PathBuf>,
-    /// Do not run the project's build
-    #[arg(long)]
-    no_build: bool,
+    #[command(flatten)]
+    source: SourceArgs,
 }
 
 pub struct Found<'a> {
@@ -49,13 +41,7 @@ impl Target {
     ) -> anyhow::Result<Exit> {
         let (config, name) = find_case(project, &self.case)?;
         let engine = context.engine()?;
-        let source = Source { commit: self.commit, folder: self.checkout, no_build: self.no_build };
-        let checkout = project.checkout(&engine, &source)?;
-        if let Some(failure) = &checkout.build_failure {
-            return Err(
-                Error::cannot_judge(Side::Subject, format!("the build failed:\n{}", failure.log)).into()
-            );
-        }
+        let checkout = project.checkout(&engine, &self.source.into())?.require_built()?;
         let session = Session::new(&engine, &project.config, Some(&checkout));
         let suite = OpenSuite::open(session.setup(config))?;
         let index = suite.index_of(&name)?;

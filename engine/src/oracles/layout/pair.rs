@@ -13,6 +13,8 @@ use crate::toolchain::{Dialect, Toolchain};
 use crate::{Result, Setup, Verdict};
 
 const SELF_LEVELS: [&str; 2] = ["-O0", "-O2"];
+const UNREADABLE: &str =
+    "cannot list the members: the definition is beyond its parser, or nests deeper than 200 levels";
 const ISOLATED: &str = "isolated";
 
 pub struct Pair<'a> {
@@ -104,14 +106,9 @@ impl<'a> Pair<'a> {
             let verdict = match (&subject.look, &reference.look) {
                 // What the reference rejects is not a fair question for the subject.
                 (_, Err(blind)) => error(case, blind.clone()),
-                _ if matches!(case.origin, Origin::Unreadable) => error(
-                    case,
-                    Blind::new(
-                        Side::Harness,
-                        bucket::BAD_OUTPUT,
-                        "cannot parse this definition, so its members are unknown",
-                    ),
-                ),
+                _ if matches!(case.origin, Origin::Unreadable) => {
+                    error(case, Blind::new(Side::Harness, bucket::BAD_OUTPUT, UNREADABLE))
+                }
                 (Err(blind), _) => error(case, blind.clone()),
                 (Ok(ours), Ok(theirs)) => compare::verdict(case, extent, (ours, theirs), fuller),
             };

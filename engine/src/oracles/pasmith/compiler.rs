@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use diffboard_manifest::bucket;
 use diffboard_pasmith::{END_MARKER, Part, Sources};
+use serde::{Deserialize, Serialize};
 
 use super::CACHE;
 use crate::lab::{Blind, End, Job, Look, Observed, Output, Scratch};
@@ -15,13 +16,32 @@ use crate::{Result, Setup};
 pub const PROGRAM: &str = "pasmith.pas";
 /// A program takes milliseconds, even under an emulator.
 const RUN_TIMEOUT: Duration = Duration::from_secs(5);
+/// Slow is not hung: alone, a program gets this many times as long.
+const PATIENCE: u32 = 2;
 /// A time-out of several rungs together is never a verdict, so it need not be sure.
 const JOINT_RUN_TIMEOUT: Duration = Duration::from_secs(2);
 const OUTPUT_LIMIT_BYTES: usize = 64 << 10;
 const FPC_LEVELS: [&str; 2] = ["-O-", "-O2"];
 const COMMON_LEVELS: [&str; 2] = ["-O0", "-O2"];
 
-pub type Checksum = String;
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Checksum {
+    digits: String,
+    /// The program ended only past its limit. That is no part of the answer.
+    pub was_slow: bool,
+}
+
+impl PartialEq for Checksum {
+    fn eq(&self, other: &Self) -> bool {
+        self.digits == other.digits
+    }
+}
+
+impl std::fmt::Display for Checksum {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.digits)
+    }
+}
 
 pub struct Compiler<'a> {
     setup: Setup<'a>,
@@ -88,7 +108,7 @@ impl<'a> Compiler<'a> {
             let built = self.build(&scratch, sources, "pasmith")?;
             let job = match built.and_then(|built| self.toolchain.program_job(&built)) {
                 Ok(job) if rungs.len() > 1 => job.timeout(lab.timeout_or(JOINT_RUN_TIMEOUT)).patience(0),
-                Ok(job) => job.timeout(lab.timeout_or(RUN_TIMEOUT)),
+                Ok(job) => job.timeout(lab.timeout_or(RUN_TIMEOUT)).patience(PATIENCE),
                 Err(blind) => return Ok(Err(blind)),
             };
             let ran = lab.run(&scratch, &job.output_limit(OUTPUT_LIMIT_BYTES))?;
@@ -104,7 +124,7 @@ impl<'a> Compiler<'a> {
 
     pub fn alone(&self, part: &Part, attempt: &str) -> Result<Look<Checksum>> {
         let look = self.checksums(&Sources::of(&[part]), &[part.rung()], attempt)?;
-        Ok(look.map(|checksums| checksums.map(|only| only.concat())))
+        Ok(look.map(|checksums| checksums.map(|mut only| only.remove(0))))
     }
 
     /// The checksums that can be had from programs of several parts. A program that fails is halved,
@@ -140,7 +160,8 @@ fn read_checksums(output: &Output, rungs: &[&str]) -> Result<Vec<Checksum>, Stri
         let checksum = lines.next().and_then(|line| line.strip_prefix(rung)?.strip_prefix(' '));
         let is_number = |checksum: &&str| checksum.parse::<i128>().is_ok();
         let why = || format!("built a program that printed no checksum for {rung}");
-        checksum.filter(is_number).map(str::to_owned).ok_or_else(why)
+        let digits = checksum.filter(is_number).ok_or_else(why)?.into();
+        Ok::<_, String>(Checksum { digits, was_slow: output.was_slow })
     };
     let checksums = rungs.iter().map(&mut read).collect::<Result<_, _>>()?;
     match lines.eq([END_MARKER]) {

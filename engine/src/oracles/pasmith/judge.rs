@@ -103,6 +103,11 @@ impl<'a> Judge<'a> {
             Ok(expected) if expected == first && !part.has_construct() => {
                 Verdict::skip(format!("the rung {rung} emitted nothing of its own"))
             }
+            Ok(expected) if expected == first && levels.iter().any(|(_, checksum)| checksum.was_slow) => {
+                against_reference(rung, first, expected)
+                    .bucket(bucket::SLOW)
+                    .note("it is right, but ran past the limit")
+            }
             Ok(expected) => against_reference(rung, first, expected),
             Err(blind) => Verdict::error(blind.clone()),
         }
@@ -117,8 +122,8 @@ pub fn against_reference(rung: &str, actual: &Observed<Checksum>, expected: &Obs
                 &format!("pasmith {rung}"),
                 format!("{rung}: the checksum is not the reference's"),
             ),
-            answer: actual.clone(),
-            expected: expected.clone(),
+            answer: actual.to_string(),
+            expected: expected.to_string(),
         })
     })
 }

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::config::MAX_CASES;
 use crate::oracles::layout::case::{Base, Field, Origin, Role, TypeCase};
 use crate::oracles::layout::csyntax::{STANDARD_INCLUDES, Unit};
 use crate::{Complaint, Result};
@@ -27,6 +28,14 @@ static PROBE: LazyLock<Regex> =
 
 /// Each case's name starts with `prefix`. `file` is for messages.
 pub fn parse(file: &Path, prefix: &str, text: &str) -> Result<Vec<TypeCase>> {
+    if let Some((extra, _)) = text.lines().enumerate().filter(|(_, line)| line.contains('|')).nth(MAX_CASES) {
+        return Err(Complaint::at(
+            file,
+            extra + 1,
+            format!("a suite holds at most {MAX_CASES} cases; split the file"),
+        )
+        .into());
+    }
     let mut first_lines = HashMap::new();
     let mut cases = Vec::new();
     for (line, number) in text.lines().map(str::trim).zip(1..) {

@@ -6,6 +6,7 @@ mod random;
 mod rich;
 pub(super) mod standard;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
@@ -69,8 +70,10 @@ impl Corpus {
         let flags: Vec<String> =
             keys.include.iter().map(|folder| format!("-I{}", setup.path(folder).display())).collect();
         let files = setup.files(&FOLDER_EXTENSIONS)?;
+        let mut by_stem = HashMap::<_, Vec<&Path>>::new();
+        files.iter().for_each(|file| by_stem.entry(file.file_stem()).or_default().push(file));
         for file in &files {
-            let prefix = prefix(file, &files);
+            let prefix = prefix(file, &by_stem[&file.file_stem()]);
             let cases = match (input::has_extension(file, &C_EXTENSIONS), reference) {
                 (true, Some(reference)) => header::read(setup, reference, file, &prefix, &flags)?,
                 (true, None) => input::read_text(file).map(|_| Vec::new())?,
@@ -89,9 +92,8 @@ impl Corpus {
 }
 
 /// A file's stem, after as many of its folders as it takes to tell it from the other files.
-fn prefix(file: &Path, files: &[PathBuf]) -> String {
-    let rivals: Vec<&PathBuf> =
-        files.iter().filter(|other| *other != file && other.file_stem() == file.file_stem()).collect();
+fn prefix(file: &Path, namesakes: &[&Path]) -> String {
+    let rivals: Vec<&Path> = namesakes.iter().copied().filter(|other| *other != file).collect();
     let has_twin = rivals.iter().any(|other| other.parent() == file.parent());
     let mut tail =
         PathBuf::from(if has_twin { file.file_name() } else { file.file_stem() }.unwrap_or_default());

@@ -1,19 +1,18 @@
 //! A commit's files on disk, built.
 
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+mod build;
+mod export;
 
-use diffboard_manifest::{Commit, Side, digest, wording};
+use std::path::{Path, PathBuf};
+
+use diffboard_manifest::{Commit, digest};
+
+pub use build::BuildFailure;
 
 use crate::config::Config;
 use crate::git::{Repo, output_of};
-use crate::lab::{Job, Scratch, check_disk, free_bytes};
+use crate::lab::Scratch;
 use crate::{Complaint, Engine, Error, Result, stamp};
-
-const BUILD_TIMEOUT: Duration = Duration::from_secs(12 * 3600);
-const BUILD_LOG_LINES: usize = 40;
-/// With this much free, a build that speaks of a full disk is not speaking of this one.
-const PLENTY_OF_BYTES: u64 = 1 << 30;
 
 /// Which files to judge. With neither a commit nor a folder, it is the work tree as it stands.
 #[derive(Clone, Debug, Default)]
@@ -29,13 +28,6 @@ impl Source {
     pub fn commit(revision: &str) -> Self {
         Self { commit: Some(revision.into()), ..Self::default() }
     }
-}
-
-#[derive(Debug)]
-pub struct BuildFailure {
-    /// The same on every run, unlike the log.
-    pub summary: String,
-    pub log: String,
 }
 
 #[derive(Debug)]
@@ -75,7 +67,7 @@ impl Checkout {
         let export =
             (source.commit.is_some() && given.is_none()).then(|| engine.lab.scratch()).transpose()?;
         let folder = match &export {
-            Some(scratch) => export_commit(engine, repo, &sha, scratch.path())?,
+            Some(scratch) => export::commit(engine, repo, &sha, scratch.path())?,
             None => given.unwrap_or_else(|| repo.folder().into()),
         };
         let mut checkout = Self {
@@ -91,24 +83,32 @@ impl Checkout {
         checkout.commit.dirty = !checkout.current_edits()?.is_empty();
         let builds = !source.no_build && !config.project.build.is_empty();
         if builds {
-            checkout.build_failure = checkout.build(engine, &config.project.build)?;
+            checkout.build_failure =
+                build::run(engine, &checkout.commit, &checkout.folder, &config.project.build)?;
         }
         checkout.edits = checkout.current_edits()?;
         // What the user built is only known by looking at it.
         checkout.inputs_key = if checkout.export.is_some() || (builds && !checkout.commit.dirty) {
-            let listing = ["ls-tree", "-r", &sha, "--"]
-                .into_iter()
-                .chain(config.project.inputs.iter().map(String::as_str));
-            let inputs = if config.project.inputs.iter().any(|path| path.contains(['*', ':'])) {
-                sha.clone()
-            } else {
-                repo.run(listing)?
-            };
-            digest::of_parts([&inputs, &builds.to_string()].into_iter().chain(config.project.build.iter()))
+            let sources = [
+                checkout.committed_inputs(engine, config)?,
+                checkout.untracked_inputs()?,
+                builds.to_string(),
+            ];
+            digest::of_parts(sources.iter().chain(config.project.build.iter()))
         } else {
             stamp::of_tree(&checkout.folder, Some(&config.store_folder()))
         };
         Ok(checkout)
+    }
+
+    /// For commands to which a failed build is an error, not a commit's state.
+    pub fn require_built(self) -> Result<Self> {
+        match &self.build_failure {
+            Some(failure) => {
+                Err(Error::Fatal(format!("{} does not build:\n{}", self.commit.short_sha(), failure.log)))
+            }
+            None => Ok(self),
+        }
     }
 
     pub fn folder(&self) -> &Path {
@@ -151,6 +151,33 @@ impl Checkout {
         }
     }
 
+    /// The inputs' object ids. A mistyped input would make all commits look alike, so then the sha stands in.
+    fn committed_inputs(&self, engine: &Engine, config: &Config) -> Result<String> {
+        let (sha, mut listing) = (&self.commit.sha, String::new());
+        for input in config.project.inputs.iter() {
+            let entries = self.repo.run(["ls-tree", sha, "--", input]).unwrap_or_default();
+            if entries.is_empty() && !input.contains(['*', '?', ':']) {
+                engine.progress.note(&format!(
+                    "warning: `inputs` names `{input}`, which {} does not have",
+                    self.commit.short_sha()
+                ));
+            }
+            listing += if entries.is_empty() { sha } else { &entries };
+        }
+        Ok(if listing.is_empty() { sha.clone() } else { listing })
+    }
+
+    /// They do not make the tree dirty, but a build may well use them.
+    fn untracked_inputs(&self) -> Result<String> {
+        if self.export.is_some() {
+            return Ok(String::new());
+        }
+        let Ok(repo) = Repo::open(&self.folder) else { return Ok(String::new()) };
+        let list = ["ls-files", "-z", "--others", "--exclude-standard", "--"];
+        let names = repo.run(list.into_iter().chain(self.pathspecs.iter().map(String::as_str)))?;
+        Ok(names.split_terminator('\0').map(|name| stamp::of_file(&self.folder.join(name))).collect())
+    }
+
     /// How the tracked inputs differ from the commit, as a patch.
     fn current_edits(&self) -> Result<String> {
         if self.export.is_some() {
@@ -170,40 +197,7 @@ impl Checkout {
         };
         output_of(git().args(["read-tree", &self.commit.sha]))?;
         output_of(git().args(["update-index", "-q", "--ignore-missing", "--refresh"]))?;
-        let rooted = self.pathspecs.iter();
-        output_of(git().args(["diff-files", "--diff-filter=d", "--name-only", "--"]).args(rooted))
-    }
-
-    fn build(&self, engine: &Engine, commands: &[String]) -> Result<Option<BuildFailure>> {
-        engine.progress.begin(&format!("building {}", self.commit.short_sha()), 0);
-        let scratch = engine.lab.scratch()?;
-        let log_file = scratch.path().join("log");
-        let mut failure = BuildFailure { summary: String::new(), log: String::new() };
-        for command in commands {
-            // A log in a file has no size to limit.
-            let job =
-                Job::new(Side::Subject, ["/bin/sh", "-c", r#"exec >"$1" 2>&1; exec /bin/sh -c "$2""#, "sh"]);
-            let job = job.args([log_file.as_os_str(), command.as_ref()]).alias(&self.folder, ".");
-            let ran =
-                engine.lab.run(&scratch, &job.trusted().in_folder(&self.folder).timeout(BUILD_TIMEOUT))?;
-            check_disk(&self.folder)?;
-            if ran.output().succeeded() {
-                engine.progress.end();
-                return Ok(None);
-            }
-            let log = ran.scrub(&String::from_utf8_lossy(&fs_err::read(&log_file)?));
-            if log.contains("No space left on device") && free_bytes(&self.folder)? < PLENTY_OF_BYTES {
-                return Err(crate::lab::disk_full(&self.folder));
-            }
-            let lines: Vec<&str> = log.lines().collect();
-            failure.summary += &format!("`{command}` {}\n", ran.output().end);
-            failure.log += &format!(
-                "$ {command}\n{}\n",
-                lines[lines.len().saturating_sub(BUILD_LOG_LINES)..].join("\n")
-            );
-        }
-        engine.progress.end();
-        Ok(Some(failure))
+        output_of(git().args(["diff-files", "--diff-filter=d", "--name-only", "--"]).args(&self.pathspecs))
     }
 }
 
@@ -223,32 +217,4 @@ fn pathspecs(config: &Config, repo: &Repo) -> Vec<String> {
         .into_iter()
         .chain(inside.map(|path| format!(":(exclude,literal){}", path.display())))
         .collect()
-}
-
-/// A clone that borrows the repository's objects, so a build can still ask git for its version.
-fn export_commit(engine: &Engine, repo: &Repo, sha: &str, scratch: &Path) -> Result<PathBuf> {
-    let folder = scratch.join("checkout");
-    let git_folder = repo.run(["rev-parse", "--path-format=absolute", "--git-common-dir"])?;
-    output_of(
-        repo.command()
-            .args(["clone", "--quiet", "--shared", "--no-checkout", "--template=", &git_folder])
-            .arg(&folder),
-    )?;
-    let clone = Repo::open(&folder)?;
-    clone.run(["update-ref", "--no-deref", "HEAD", sha])?;
-    // Partial mirrors lack large files that a build seldom needs, and plain `git checkout` gives up on them.
-    clone.run(["read-tree", "--no-sparse-checkout", sha])?;
-    if let Err(error) = clone.run(["checkout-index", "--all", "--force", "--index"]) {
-        check_disk(&folder)?;
-        let message = error.to_string();
-        if !message.lines().all(|line| line.contains("unable to read")) {
-            return Err(error);
-        }
-        let lacking = wording::count(message.lines().count(), "file");
-        engine.progress.note(&format!(
-            "git lacks the content of {lacking} of {}; building without",
-            wording::short_sha(sha)
-        ));
-    }
-    Ok(folder.join(repo.run(["rev-parse", "--show-prefix"])?).components().collect())
 }

@@ -49,6 +49,15 @@ pub fn the_surroundings_do_not_show_in_a_manifest() {
     holds("files in another order", equal_documents(&here, &fresh_manifest(&sandbox, "run"), &[]));
 }
 
+pub fn the_demo_is_the_same_in_any_folder() {
+    let sandbox = Sandbox::new();
+    let stores = ["here", "some where/else"].map(|folder| {
+        call(&sandbox, &format!("demo --out '{folder}'")).exits(0);
+        crate::board::reader::files(&sandbox.path(folder).join("toycc/diffboard-data/manifests"))
+    });
+    assert!(stores[0].len() > 4 && stores[0] == stores[1]);
+}
+
 pub fn different_inputs_stay_different() {
     let sandbox = project(&["layout"]);
     sandbox

@@ -76,10 +76,9 @@ fn every_decision_from_a_name_or_a_text_is_registered() {
 
 #[test]
 fn threads_come_from_the_one_pool_that_reference_mode_narrows() {
-    assert_eq!(
-        inventory::functions_matching(r"thread::(scope|spawn|Builder)"),
-        ["parallel::map".to_owned()].into()
-    );
+    // cvise's one extra thread only holds that pool while cvise runs.
+    let expected = ["oracles/c_program/cvise::run_cvise", "parallel::map"].map(String::from);
+    assert_eq!(inventory::functions_matching(r"thread::(scope|spawn|Builder)"), expected.into());
 }
 
 #[test]

@@ -6,7 +6,7 @@
 mod ablation;
 mod identity;
 mod integrity;
-mod inventory;
+pub mod inventory;
 mod optimised;
 mod routes;
 mod spelling;
@@ -52,6 +52,7 @@ cells! {
     F2 routes::every_reader_of_two_commits_counts_the_same_changes needs [];
     F2 routes::every_route_to_one_divergence_names_the_same_one needs [];
     F3 identity::the_surroundings_do_not_show_in_a_manifest needs [];
+    F3 identity::the_demo_is_the_same_in_any_folder needs [];
     F3 identity::different_inputs_stay_different needs [];
     F4 spelling::names_decide_no_verdict needs [];
     F4 spelling::phrases_count_only_where_their_fact_holds needs [];

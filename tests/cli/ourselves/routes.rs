@@ -122,12 +122,12 @@ pub fn every_route_to_one_divergence_names_the_same_one() {
         let outputs: Vec<Value> = outputs.collect();
         outputs.iter().for_each(|output| holds(command, equal_documents(&outputs[0], output, &[])));
     }
+    let stored = json(&sandbox, "run")["suites"]["layout"]["proofs"].as_array().unwrap().clone();
     for source in &sources {
         call(&sandbox, &format!("ticket {case} {source} --no-reduce")).exits(0);
         assert_eq!(json(&sandbox, &format!("show --filter id:{case}"))["cases"][0]["known"], true);
         std::fs::remove_dir_all(sandbox.path("tickets")).unwrap();
     }
-    let stored = json(&sandbox, "run")["suites"]["layout"]["proofs"].as_array().unwrap().clone();
     for line in ["selftest layout", "selftest layout --reference gcc"] {
         let report = call(&sandbox, line).exits(0);
         assert!(

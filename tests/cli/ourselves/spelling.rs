@@ -74,4 +74,19 @@ pub fn phrases_count_only_where_their_fact_holds() {
         assert_eq!(report["cases"][0]["outcome"], outcome, "{report}");
     }
     note("heuristics", "emulator-line");
+
+    // The wording of a message groups failures, and changes no outcome.
+    let failure = |message: &str| {
+        sandbox.script(
+            "cc",
+            &format!(r#"grep -qs abort ./*.c && echo '{message}' >&2 && exit 1; exec gcc "$@""#),
+        );
+        let report = json(&sandbox, "try probes --subject ./cc --set second_reference= ends.c");
+        json!(["outcome", "bucket", "side"].map(|field| &report["cases"][0][field]))
+    };
+    holds(
+        "a failure that only warns",
+        equal_documents(&failure("error: no"), &failure("warning: all is well"), &[]),
+    );
+    note("heuristics", "failure-lines");
 }

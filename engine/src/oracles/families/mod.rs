@@ -95,15 +95,18 @@ impl Oracle for Families<'_> {
     fn cases(&self) -> Vec<Listed> {
         let listed = |cell: &Cell| {
             let name = cell.name();
-            // The commands differ between versions of a checker, and are no part of the input.
-            let inputs = match &cell.test {
-                Test::Client(fixture) => {
-                    vec![format!("{}{}{:?}", fixture.header, fixture.source, fixture.client)]
-                }
-                test => {
-                    test.trials().iter().map(|trial| serde_json::json!(trial.releases).to_string()).collect()
-                }
-            };
+            // The input is the pair alone: commands and switches differ between versions of a checker.
+            let built = self
+                .corpus
+                .fixtures
+                .get(&cell.fixture)
+                .map(|pair| format!("{}{}{:?}", pair.header, pair.source, pair.client));
+            let real = self
+                .corpus
+                .real
+                .get(&cell.fixture)
+                .map(|pair| format!("{} {} {}", pair.old, pair.new, pair.library));
+            let inputs = built.or(real);
             let features =
                 vec![format!("family-{}", cell.family).to_lowercase(), format!("site-{}", cell.site_kind())];
             Listed {

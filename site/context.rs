@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::ValueEnum;
 use diffboard_engine::project::Project;
 use diffboard_engine::slurm::Cluster;
-use diffboard_engine::{Engine, Error, Result, lab, store};
+use diffboard_engine::{Engine, Error, Result, lab};
 use diffboard_manifest::Manifest;
 
 const MAX_JOBS: u64 = 1024;
@@ -81,13 +81,13 @@ impl Context {
     }
 
     /// A manifest file, or the manifest of a revision.
-    pub fn manifest(&self, operand: &str) -> Result<Manifest> {
+    pub fn manifest(&self, operand: &str, read: fn(&Path) -> Result<Manifest>) -> Result<Manifest> {
         let path = Path::new(operand);
         if path.is_file() || diffboard_engine::input::has_extension(path, &["json"]) {
-            return store::read_manifest(path);
+            return read(path);
         }
         let project = self.project()?;
-        project.store.load(&project.recorded_sha(operand)?)
+        project.store.load_with(&project.recorded_sha(operand)?, read)
     }
 
     /// For commands that cannot print every format.

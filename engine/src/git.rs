@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 
 use diffboard_manifest::{Commit, visible};
 
-use crate::toolchain::programs;
+use crate::programs;
 use crate::{Complaint, Error, Result};
 
 #[derive(Clone, Debug)]

@@ -6,7 +6,7 @@ use diffboard_manifest::{Basis, Proof, Table};
 use schemars::{JsonSchema, Schema};
 use serde::de::DeserializeOwned;
 
-use crate::config::Section;
+use crate::config::{Registered, Section};
 use crate::{Complaint, Error, Result, Setup, Verdict};
 
 /// A way to judge, before it has a subject.
@@ -24,10 +24,16 @@ pub struct Kind {
     pub check: fn(Setup<'_>) -> Result<Vec<Complaint>>,
 }
 
+impl From<&Kind> for Registered {
+    fn from(kind: &Kind) -> Self {
+        Self { name: kind.name, caches: kind.caches, validate: kind.options.validate }
+    }
+}
+
 /// The suite keys that are an oracle's own.
 #[derive(Debug)]
 pub struct Options {
-    pub(crate) validate: fn(&Section) -> Result<()>,
+    validate: fn(&Section) -> Result<()>,
     pub schema: fn() -> Schema,
 }
 

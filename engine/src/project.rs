@@ -10,7 +10,7 @@ use crate::config::{Config, FILE_NAME};
 use crate::git::Repo;
 use crate::run::{Shard, judge_suite};
 use crate::store::{self, OnConflict, RunRecord, Store};
-use crate::{Complaint, Engine, Error, Result, Session, oracles};
+use crate::{Complaint, Engine, Error, Result, Session, nearest, oracles};
 
 #[derive(Debug)]
 pub struct Project {
@@ -64,8 +64,33 @@ impl Project {
         Repo::open(&self.config.repo_folder())
     }
 
+    /// A mistyped input would hide every edit and every commit, so it is refused; one that is merely absent is a warning.
+    pub fn check_inputs(&self) -> Result<Vec<Complaint>> {
+        let (inputs, Ok(repo)) = (&self.config.project.inputs, self.repo()) else { return Ok(Vec::new()) };
+        let lists = |args: &[&str]| repo.run(args).is_ok_and(|listed| !listed.is_empty());
+        let exists = |input: &str| {
+            lists(&["ls-files", "--", input]) || lists(&["rev-list", "-1", "--all", "--", input])
+        };
+        let absent: Vec<&String> = inputs.iter().filter(|input| !exists(input)).collect();
+        let section = self.config.root.get("project")?.unwrap_or_else(|| self.config.root.clone());
+        let complain = |input: &&String| {
+            let tracked = repo.run(["ls-tree", "-r", "-t", "--name-only", "HEAD"]).unwrap_or_default();
+            let meant =
+                nearest(input, tracked.lines().filter(|path| !inputs.iter().any(|input| input == path)));
+            let fix = meant.map_or("mend or remove it".into(), |meant| format!("did you mean `{meant}`?"));
+            let complaint = section.complain("inputs", format!("no commit has the input `{input}`; {fix}"));
+            if meant.is_some() || absent.len() == inputs.len() {
+                Err(complaint.into())
+            } else {
+                Ok(complaint.warning())
+            }
+        };
+        absent.iter().map(complain).collect()
+    }
+
     /// Exports and builds what `source` names.
     pub fn checkout(&self, engine: &Engine, source: &Source) -> Result<Checkout> {
+        self.check_inputs()?.iter().for_each(|warning| engine.progress.note(&format!("warning: {warning}")));
         self.store.create()?;
         Checkout::prepare(engine, &self.config, &self.repo()?, source)
     }
@@ -104,12 +129,16 @@ impl Project {
     /// Judges and keeps: under the commit's sha, unless it is a shard or the tree is dirty.
     pub fn run(&self, engine: &Engine, request: &Request) -> Result<Kept> {
         let Judged { mut manifest, record } = self.judge(engine, request)?;
-        let (sha, judged_anything) = (manifest.commit.sha.clone(), manifest.judged_anything());
+        let (sha, mut judged_anything) = (manifest.commit.sha.clone(), manifest.judged_anything());
         let path = match request.shard {
             _ if manifest.commit.dirty => self.store.put_aside("worktree.json", &manifest)?,
             Some(shard) => self.store.put_aside(&shard_file(&sha, shard), &manifest)?,
             None => {
-                manifest = self.keep(manifest, OnConflict::Replace)?;
+                // A run that judged nothing must show its own failure, not an earlier run's verdicts.
+                let own = (!judged_anything).then(|| manifest.clone());
+                let merged = self.keep(manifest, OnConflict::Replace)?;
+                judged_anything &= merged.judged_anything();
+                manifest = own.unwrap_or(merged);
                 self.store.put_run_record(&sha, &record)?;
                 self.store.manifest_path(&sha)
             }

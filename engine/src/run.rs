@@ -7,7 +7,7 @@ use diffboard_manifest::{Basis, Case, Row, Suite, digest};
 
 use crate::config::MAX_CASES;
 use crate::oracle::{Listed, Oracle};
-use crate::{Error, Result, Setup, Verdict, parallel, suggest};
+use crate::{Error, Result, Setup, Verdict, oracles, parallel, suggest};
 
 /// One of `count` equal parts of every suite; `index` counts from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +39,7 @@ pub struct OpenSuite<'a> {
 
 impl<'a> OpenSuite<'a> {
     pub fn open(setup: Setup<'a>) -> Result<Self> {
-        let oracle = (setup.suite.kind.open)(setup)?;
+        let oracle = oracles::open(setup)?;
         let listed = oracle.cases();
         let mut names = HashSet::new();
         if let Some(twice) = listed.iter().find(|case| !names.insert(&case.name)) {

@@ -1,7 +1,6 @@
 //! What an oracle is given to work with.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use diffboard_manifest::Side;
 use serde::de::DeserializeOwned;
@@ -10,40 +9,8 @@ use crate::cache::{Cache, Caches};
 use crate::checkout::Checkout;
 use crate::config::{Config, SuiteConfig, ToolchainConfig};
 use crate::lab::Lab;
-use crate::toolchain::{Dialect, Tool, Toolchain};
-use crate::{Builtin, Result, input, nearest};
-
-/// Where the engine reports what it is doing. It prints nothing itself.
-pub trait Progress: Sync {
-    /// `steps` is 0 for work of unknown length.
-    fn begin(&self, what: &str, steps: usize);
-    fn advance(&self, steps: usize);
-    fn end(&self);
-    fn note(&self, message: &str);
-}
-
-/// What lasts for a whole command.
-pub struct Engine {
-    pub lab: Lab,
-    pub builtin: Builtin,
-    pub jobs: usize,
-    /// No batches, no caches, one job at a time. It must change no verdict.
-    pub reference_mode: bool,
-    pub progress: Box<dyn Progress>,
-}
-
-impl Engine {
-    pub fn new(
-        builtin: Builtin,
-        jobs: usize,
-        timeout: Option<Duration>,
-        reference_mode: bool,
-        progress: Box<dyn Progress>,
-    ) -> Result<Self> {
-        let jobs = if reference_mode { 1 } else { jobs.max(1) };
-        Ok(Self { lab: Lab::new(timeout)?, builtin, jobs, reference_mode, progress })
-    }
-}
+use crate::toolchain::{Dialect, Surroundings, Tool, Toolchain};
+use crate::{Engine, Result, input, nearest};
 
 /// A config, and the checkout that its commands refer to.
 pub struct Session<'a> {
@@ -105,29 +72,54 @@ impl<'a> Setup<'a> {
 
     /// Takes the name of a toolchain in the config, or else a command.
     pub fn toolchain(self, side: Side, name: &str, dialect: Dialect) -> Result<Toolchain<'a>> {
-        let (name, toolchains) = (name.trim(), &self.session.config.toolchains);
-        let any_case =
-            || toolchains.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|found| found.1);
-        if let Some(config) = toolchains.get(name).or_else(any_case) {
-            return Toolchain::new(self, side, config, dialect);
-        }
+        let command = ToolchainConfig { compile: name.trim().into(), ..Default::default() };
+        self.toolchain_from(side, self.session.config.toolchain(name).unwrap_or(&command), dialect)
+    }
+
+    pub fn toolchain_from(
+        self,
+        side: Side,
+        config: &ToolchainConfig,
+        dialect: Dialect,
+    ) -> Result<Toolchain<'a>> {
+        let runner = config.runner.as_ref().map(|runner| self.tool(side, runner)).transpose()?;
         let toolchain = Toolchain::new(
-            self,
-            side,
-            &ToolchainConfig { compile: name.into(), ..Default::default() },
+            self.lab(),
+            self.tool(side, &config.compile)?,
+            runner,
+            config.levels.to_vec(),
             dialect,
-        )?;
-        let meant = nearest(name, toolchains.keys().map(String::as_str));
-        if let Some(meant) = meant.filter(|_| toolchain.tool().missing().is_some()) {
-            let message = format!("`{name}` is neither a toolchain nor a program; did you mean `{meant}`?");
-            return Err(self.suite.complain(side.word(), message).into());
-        }
-        Ok(toolchain)
+        );
+        toolchain.map_err(|why| self.suite.complain(side.word(), why).into())
     }
 
     /// Any other program, by a command line.
     pub fn tool(self, side: Side, command: &str) -> Result<Tool> {
-        Tool::new(self.session, side, command).map_err(|why| self.suite.complain(side.word(), why).into())
+        let Session { config, checkout, .. } = self.session;
+        let around = Surroundings {
+            base: config.base.clone(),
+            folder: self.session.checkout_folder(),
+            checkout: *checkout,
+        };
+        Tool::new(around, side, command).map_err(|why| self.suite.complain(side.word(), why).into())
+    }
+
+    /// Refuses a subject or reference that is no program, and looks like a toolchain's name mistyped.
+    pub fn check_tool_names(self) -> Result<()> {
+        let (config, keys) = (self.session.config, &self.suite.keys);
+        for (side, name) in [(Side::Subject, Some(&keys.subject)), (Side::Reference, keys.reference.as_ref())]
+        {
+            let Some(name) = name.filter(|name| config.toolchain(name).is_none()) else { continue };
+            let meant = nearest(name.trim(), config.toolchains.keys().map(String::as_str));
+            if let Some(meant) =
+                meant.filter(|_| self.tool(side, name).is_ok_and(|tool| tool.missing().is_some()))
+            {
+                let message =
+                    format!("`{name}` is neither a toolchain nor a program; did you mean `{meant}`?");
+                return Err(self.suite.complain(side.word(), message).into());
+            }
+        }
+        Ok(())
     }
 
     /// A path from the config: relative to it, or starting with `{checkout}`.

@@ -10,10 +10,10 @@ use diffboard_manifest::{Side, wording};
 
 use crate::checkout::Source;
 use crate::lab::Job;
+use crate::programs;
 use crate::project::{Kept, Project, Request, shard_file};
 use crate::run::Shard;
 use crate::store::OnConflict;
-use crate::toolchain::programs;
 use crate::{Engine, Error, Result};
 
 const ATTEMPTS: usize = 3;

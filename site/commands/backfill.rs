@@ -44,6 +44,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
     let format = context.format_among(&[Format::Text, Format::Json])?;
     let (project, engine) = (context.project()?, context.engine()?);
     let repo = project.repo()?;
+    project.check_inputs()?;
     let range = Range::parse(&repo, &args.range, &project.config.project.inputs)?;
     let touching = range.touching();
     let mut backfill =
@@ -84,9 +85,10 @@ fn judge_here(project: &Project, engine: &Engine, shas: &[String], suites: &[Str
         let baselines =
             manifest.suites.keys().map(|name| format!("{name} {}", Tally::of(manifest.cases_of(name))));
         match &kept.record.build_log {
-            Some(log) => {
-                say(format!("{place} did not build: {}", log.trim_end().lines().last().unwrap_or_default()))
-            }
+            Some(log) => say(format!(
+                "{place} did not build (`diffboard show` has the log): {}",
+                log.trim_end().lines().last().unwrap_or_default()
+            )),
             None => say(format!("{place} {}", baselines.collect::<Vec<_>>().join(", "))),
         }
     }

@@ -95,6 +95,11 @@ impl Report {
         let tickets = Tickets::of(&project.config)?;
         let mut complaints: Vec<Item> = items("store", project.store.verify()?).collect();
         complaints.extend(items("suite", suite_complaints(project, context)?));
+        let inputs = match project.check_inputs() {
+            Err(diffboard_engine::Error::Input(complaint)) => vec![complaint],
+            warnings => warnings?,
+        };
+        complaints.extend(items("suite", inputs));
         complaints.extend(items("ticket", tickets.complaints()));
         if let Some(folder) = project.config.tickets_folder().filter(|folder| !folder.exists()) {
             let complaint =
@@ -136,7 +141,7 @@ fn suite_complaints(project: &Project, context: &Context) -> Result<Vec<Complain
     let session = Session::new(&engine, &project.config, None);
     let mut complaints = Vec::new();
     for suite in &project.config.suites {
-        match (suite.kind.check)(session.setup(suite)) {
+        match diffboard_engine::oracles::check(session.setup(suite)) {
             Err(Error::Input(complaint)) => complaints.push(complaint),
             Err(Error::CannotJudge(problem)) => complaints.push(suite.complain("", problem.message)),
             checked => complaints.extend(checked?),

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use diffboard_engine::checkout::Source;
 use diffboard_engine::config::FILE_NAME;
+use diffboard_engine::programs;
 use diffboard_engine::project::{Project, Request};
 use diffboard_engine::store::Store;
 use diffboard_engine::tickets::Tickets;
-use diffboard_engine::toolchain::programs;
 use diffboard_engine::{Builtin, Complaint, Error, git};
 use diffboard_manifest::{Comparison, wording};
 

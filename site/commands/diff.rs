@@ -1,5 +1,6 @@
 //! `diffboard diff`.
 
+use diffboard_engine::{parallel, store};
 use diffboard_manifest::Comparison;
 
 use crate::context::Context;
@@ -26,10 +27,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
-    let (old, new) = (context.manifest(&args.old)?, context.manifest(&args.new)?);
+    let read = |operand: &String| context.manifest(operand, store::read_verdicts);
+    // Freeing every case just before the process ends would be wasted time.
+    let both =
+        parallel::map(if context.reference_mode { 1 } else { 2 }, [&args.old, &args.new], read)?.leak();
+    let (old, new) = (&both[0], &both[1]);
     let project = context.project_if_any()?;
     let view = View::new(&args.selection, project.as_ref())?;
-    let comparison = view.narrow(Comparison::of(&old, &new));
+    let comparison = view.narrow(Comparison::of(old, new));
     view.print_comparison(&comparison, context.format)?;
     Ok(if comparison.pairs.iter().any(|pair| view.is_worse(pair)) {
         Exit::Findings

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use diffboard_engine::Complaint;
 use diffboard_engine::config::FILE_NAME;
-use diffboard_engine::toolchain::programs;
+use diffboard_engine::programs;
 
 use crate::context::Context;
 use crate::exit::Exit;

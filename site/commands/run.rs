@@ -74,6 +74,11 @@ pub fn report(project: &Project, kept: &Kept, is_whole: bool, context: &Context)
     if kept.manifest.commit.dirty {
         say("The tree has uncommitted changes, so these verdicts are not stored under its sha.");
     }
-    say(format!("wrote {}", shown_path(&kept.path)));
+    let caveat = if kept.judged_anything {
+        ""
+    } else {
+        "; nothing was judged, so any verdicts in it are an earlier run's"
+    };
+    say(format!("wrote {}{caveat}", shown_path(&kept.path)));
     Ok(if kept.judged_anything { Exit::Fine } else { Exit::CouldNotJudge })
 }

@@ -1,7 +1,7 @@
 //! `diffboard show`.
 
-use diffboard_engine::Error;
 use diffboard_engine::project::Project;
+use diffboard_engine::{Error, store};
 
 use crate::context::Context;
 use crate::exit::Exit;
@@ -26,7 +26,12 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
     let revision = args.revision.map_or_else(|| default_revision(&context.project()?), Ok)?;
-    let (manifest, project) = (context.manifest(&revision)?, context.project_if_any()?);
+    let (manifest, project) = (context.manifest(&revision, store::read_manifest)?, context.project_if_any()?);
+    let record = project.as_ref().and_then(|project| project.store.run_record(&manifest.commit.sha));
+    record
+        .and_then(|record| record.build_log)
+        .filter(|_| manifest.build_failure.is_some())
+        .inspect(|log| crate::progress::say(log));
     let baseline =
         project.as_ref().map(|project| project.baseline_for(&manifest.commit)).transpose()?.flatten();
     View::new(&args.selection, project.as_ref())?.print_manifest(

@@ -87,7 +87,7 @@ fn a_commit_that_did_not_build_is_a_gap_and_hides_no_change() {
         &commit_page(2),
         &["did not build, so nothing could be judged", "make: *** [mycc] Error 1"],
     );
-    let since = format!("Since {}, with 3 commits in between not measured", short(1));
+    let since = format!("Since {}, with 3 commits in between without verdicts", short(1));
     assert_reads(
         &files,
         &commit_page(3),

@@ -24,5 +24,6 @@ mod project;
 mod promises;
 mod selftest;
 mod slurm;
+mod structure;
 mod tickets;
 mod triage;

@@ -78,6 +78,12 @@ fn diff_counts_each_case_and_fails_only_when_something_got_worse() {
         .write("a.json", sandbox.manifest_text(&shas[0]))
         .write("b.json", sandbox.manifest_text(&shas[1]));
     assert_eq!(elsewhere.run("diff a.json b.json --format json").exits(1).json()["counts"], expected);
+    let pretty =
+        format!("{:#}", serde_json::from_str::<serde_json::Value>(&sandbox.manifest_text(&shas[1])).unwrap());
+    assert_eq!(
+        elsewhere.write("b.json", pretty).run("diff a.json b.json --format json").json()["counts"],
+        expected
+    );
     elsewhere
         .write("b.json", &sandbox.manifest_text(&shas[1])[..999])
         .run("diff a.json b.json")
@@ -157,6 +163,10 @@ fn the_work_trees_compiler_is_not_passed_off_as_another_commits() {
     let (sandbox, _) = diverging();
     sandbox.write("diffboard.toml", sandbox.read("diffboard.toml").replace("{checkout}", "."));
     sandbox.run("run --commit HEAD").exits(2).says("write `{checkout}/mycc`");
+    sandbox
+        .write("lib/own.h", "")
+        .write("diffboard.toml", sandbox.read("diffboard.toml").replace("./mycc", "{checkout}/mycc -Ilib"));
+    sandbox.run("run --commit HEAD").exits(2).says("write `{checkout}/lib`");
 }
 
 #[test]
@@ -172,15 +182,63 @@ fn a_new_commit_reuses_the_references_side_but_not_the_subjects() {
 }
 
 #[test]
-fn a_mistyped_input_is_reported_and_does_not_make_commits_look_alike() {
+fn a_mistyped_input_is_refused_and_an_absent_one_is_a_warning() {
+    let (sandbox, _) = diverging();
+    let config = sandbox.read("diffboard.toml");
+    sandbox.write("diffboard.toml", config.replace("[project]", "[project]\ninputs = ['mycc', 'flgas']"));
+    for (line, status) in [("run", 2), ("backfill HEAD", 2), ("check", 1)] {
+        sandbox
+            .run(line)
+            .exits(status)
+            .says("diffboard.toml:2: no commit has the input `flgas`; did you mean `flags`?");
+    }
+    sandbox.write(
+        "diffboard.toml",
+        config.replace("[project]", "[project]\ninputs = ['mycc', 'flags', 'runtime']"),
+    );
+    sandbox
+        .write("runtime/new.h", "")
+        .run("run layout")
+        .exits(0)
+        .says("no commit has the input `runtime`")
+        .says("`runtime/new.h` lies in");
+}
+
+#[test]
+fn a_run_that_judges_nothing_says_why_and_spoils_no_other_run() {
+    let (sandbox, _) = diverging();
+    let config = sandbox.read("diffboard.toml").replace("[project]", "[project]\nbuild = 'cp mycc built'");
+    let sha = sandbox.write("diffboard.toml", config.replace("/mycc", "/built")).commit("Build it");
+    sandbox.run("run --no-build").exits(3).says("the subject is missing");
+    sandbox.run("run").exits(0).says("Every case was judged");
+    let stored = sandbox.manifest_text(&sha);
+    std::fs::remove_file(sandbox.path("built")).unwrap();
+    sandbox.run("run --no-build").exits(3).says("the subject is missing").never_says("Every case was judged");
+    assert_eq!(sandbox.manifest_text(&sha), stored);
+}
+
+#[test]
+fn falling_back_to_a_self_differential_fixes_nothing() {
+    crate::needs!("i686-linux-gnu-gcc");
+    let (sandbox, _) = diverging();
+    sandbox.run("run layout").exits(0);
+    sandbox.script("mycc", r#"exec i686-linux-gnu-gcc "$@""#).commit("Change the ABI");
+    sandbox.run("run layout").exits(0).says("24 unseen").never_says("fixed");
+}
+
+#[test]
+fn the_cache_sees_the_compiler_behind_env() {
     let (sandbox, _) = diverging();
     sandbox.write(
         "diffboard.toml",
-        sandbox.read("diffboard.toml").replace("[project]", "[project]\ninputs = ['mycc', 'flgas']"),
+        sandbox.read("diffboard.toml").replace("{checkout}/mycc", "env A=1 hidden-cc"),
     );
-    sandbox.run("run layout --commit HEAD").exits(0).says("`inputs` names `flgas`");
-    sandbox.write("flags", "").commit("Agree with gcc");
-    sandbox.run("run layout --commit HEAD").exits(0).says("24/0/0");
+    let path = format!("{}:{}", sandbox.path("../bin").display(), std::env::var("PATH").unwrap());
+    let run = || Ran::of(sandbox.command("run layout").env("PATH", &path)).exits(0);
+    sandbox.script("../bin/hidden-cc", r#"exec gcc "$@""#);
+    run().says("24/0/0");
+    sandbox.script("../bin/hidden-cc", r#"exec gcc -mms-bitfields "$@""#);
+    run().says("LAYOUT_DIFF");
 }
 
 #[test]

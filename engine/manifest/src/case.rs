@@ -1,5 +1,6 @@
 //! One case and its verdict.
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use crate::{Exhibit, worded};
@@ -58,8 +59,13 @@ pub mod bucket {
 // Fields stand in alphabetical order, here and in every stored type: that is the canonical key order.
 /// One input and its verdict.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct Case {
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Case"))]
+#[serde(bound(serialize = "E: Serialize + AsRef<[Exhibit]>", deserialize = "E: Deserialize<'de> + Default"))]
+#[cfg_attr(
+    feature = "schema",
+    schemars(bound = "E: schemars::JsonSchema + Serialize + Default + AsRef<[Exhibit]>")
+)]
+pub struct Case<E = Vec<Exhibit>> {
     /// The subject's wrong answer, in one short line. Another answer is another bug.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub answer: Option<String>,
@@ -68,8 +74,8 @@ pub struct Case {
     pub basis: Option<Basis>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bucket: Option<String>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub evidence: Vec<Exhibit>,
+    #[serde(default, skip_serializing_if = "is_empty")]
+    pub evidence: E,
     /// What `answer` was compared with.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expected: Option<String>,
@@ -95,6 +101,47 @@ pub struct Case {
     pub size: Option<u32>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<String>,
+}
+
+fn is_empty(evidence: &impl AsRef<[Exhibit]>) -> bool {
+    evidence.as_ref().is_empty()
+}
+
+impl From<Case<IgnoredAny>> for Case {
+    fn from(case: Case<IgnoredAny>) -> Self {
+        let Case {
+            answer,
+            basis,
+            bucket,
+            expected,
+            features,
+            id,
+            input,
+            note,
+            outcome,
+            side,
+            signature,
+            size,
+            tags,
+            ..
+        } = case;
+        Self {
+            answer,
+            basis,
+            bucket,
+            evidence: Vec::new(),
+            expected,
+            features,
+            id,
+            input,
+            note,
+            outcome,
+            side,
+            signature,
+            size,
+            tags,
+        }
+    }
 }
 
 impl Case {
@@ -189,7 +236,7 @@ pub trait Row {
     }
 }
 
-impl Row for Case {
+impl<E> Row for Case<E> {
     fn id(&self) -> &str {
         &self.id
     }

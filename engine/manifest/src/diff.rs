@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use serde::ser::{Serialize, Serializer};
 
-use crate::{Case, Manifest, Outcome, Row, Side, State, worded};
+use crate::{Basis, Case, Manifest, Outcome, Row, Side, State, worded};
 
 worded! {
     Change {
@@ -51,10 +51,13 @@ impl<'a, R: Row> Pair<'a, R> {
 
     /// Worse, or a way for something worse to hide: a case that went unseen, vanished or came in failing.
     pub fn fails_gate(&self) -> bool {
+        let is_finding = |case: Option<&R>| case.is_some_and(|case| case.state().is_finding());
         match self.change {
             Some(Change::Regressed | Change::Broke | Change::Unseen | Change::Removed) => true,
-            Some(Change::Added) => self.new.is_some_and(|case| case.state().is_finding()),
-            Some(Change::Fixed | Change::Changed | Change::Incomparable) | None => false,
+            Some(Change::Added) => is_finding(self.new),
+            // Editing a case must not excuse its first failure.
+            Some(Change::Incomparable) => is_finding(self.new) && !is_finding(self.old),
+            Some(Change::Fixed | Change::Changed) | None => false,
         }
     }
 }
@@ -117,6 +120,7 @@ pub struct Comparison<'a, R = Case> {
 impl<'a, R: Row> Comparison<'a, R> {
     pub fn of(old: &'a Manifest<R>, new: &'a Manifest<R>) -> Self {
         let (mut olds, mut news) = (old.cases.iter().peekable(), new.cases.iter().peekable());
+        let lost = (without_reference(old, new), without_reference(new, old));
         let mut pairs = Vec::with_capacity(old.cases.len().max(new.cases.len()));
         loop {
             let order = match (olds.peek(), news.peek()) {
@@ -127,7 +131,9 @@ impl<'a, R: Row> Comparison<'a, R> {
             };
             let (before, after) = (olds.next_if(|_| order.is_le()), news.next_if(|_| order.is_ge()));
             let change = match (before, after) {
-                (Some(before), Some(after)) => between(before, after),
+                (Some(before), Some(after)) => {
+                    between((before, state(before, &lost.0)), (after, state(after, &lost.1)))
+                }
                 (Some(before), None) => vanished(before, new),
                 (None, _) => Some(Change::Added),
             };
@@ -142,11 +148,31 @@ impl<'a, R: Row> Comparison<'a, R> {
     }
 }
 
-fn between<R: Row>(old: &R, new: &R) -> Option<Change> {
+/// The suites that are only self-differentials here, and more than that in the other manifest.
+fn without_reference<'a, R>(here: &'a Manifest<R>, other: &Manifest<R>) -> Vec<&'a str> {
+    let is_self = |suite: &crate::Suite| suite.basis == Basis::SelfDifferential;
+    let lost = here
+        .suites
+        .iter()
+        .filter(|(name, suite)| is_self(suite) && other.suites.get(*name).is_some_and(|it| !is_self(it)));
+    lost.map(|(name, _)| name.as_str()).collect()
+}
+
+/// Agreeing with itself says nothing of what the subject did against a reference.
+fn state<R: Row>(case: &R, without_reference: &[&str]) -> State {
+    match case.state() {
+        State::Pass if !without_reference.is_empty() && without_reference.contains(&case.suite()) => {
+            State::Unjudged
+        }
+        state => state,
+    }
+}
+
+fn between<R: Row>((old, was): (&R, State), (new, is): (&R, State)) -> Option<Change> {
     if old.input() != new.input() {
         return Some(Change::Incomparable);
     }
-    transition(old.state(), new.state(), || (old.answer(), old.bucket()) == (new.answer(), new.bucket()))
+    transition(was, is, || (old.answer(), old.bucket()) == (new.answer(), new.bucket()))
 }
 
 /// | old \ new | pass  | diff      | broken | unjudged |

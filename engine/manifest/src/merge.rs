@@ -79,7 +79,7 @@ fn merge_case(kept: &mut Case, other: &mut Case) {
     if !ours.is_empty() && !theirs.is_empty() && ours != theirs {
         let all = ours.union(&theirs).map(|answer| ("one run".to_owned(), answer.clone())).collect();
         let input = kept.input.as_str().min(&other.input);
-        let note = "unstable: runs of the same commit and tools gave different answers";
+        let note = "unstable: runs of the same commit and tools gave different answers; to start afresh, delete the manifest";
         *kept = Case {
             evidence: vec![Exhibit::Facts(all)],
             ..Case::lost(&kept.id, input, bucket::UNSTABLE, note)
@@ -99,6 +99,8 @@ fn answers(case: &Case) -> BTreeSet<String> {
             runs.iter().map(|(_, answer)| answer.clone()).collect()
         }
         (Outcome::Skip, ..) | (Outcome::Error, Some(Side::Harness | Side::Reference), ..) => BTreeSet::new(),
+        // These say more of the machine and the moment than of the commit.
+        (Outcome::Error, _, Some(bucket::TOOL_MISSING | bucket::TIMEOUT), _) => BTreeSet::new(),
         (outcome, _, bucket, _) => {
             let words = [Some(outcome.word()), bucket, case.answer()];
             BTreeSet::from([words.into_iter().flatten().collect::<Vec<_>>().join(" ")])

@@ -94,7 +94,9 @@ pub fn verdict<R: Row>(comparison: &Comparison<'_, R>) -> &'static str {
 
 /// The verdict, the changes, and what could not be judged.
 pub fn headline<R: Row>(comparison: &Comparison<'_, R>) -> String {
-    format!("{}: {}. {}", verdict(comparison), changes(&comparison.counts), judged(comparison.new))
+    let earlier =
+        if comparison.old.build_failure.is_some() { " The earlier commit did not build." } else { "" };
+    format!("{}: {}.{earlier} {}", verdict(comparison), changes(&comparison.counts), judged(comparison.new))
 }
 
 impl fmt::Display for ConditionChange<'_> {

@@ -195,6 +195,15 @@ proptest! {
 }
 
 #[test]
+fn editing_a_case_does_not_excuse_its_first_failure() {
+    let fails_gate = |was, is| {
+        let (old, new) = (Case::new("s/a", "1", was), Case::new("s/a", "2", is));
+        Pair { old: Some(&old), new: Some(&new), change: Some(Change::Incomparable) }.fails_gate()
+    };
+    assert!(fails_gate(Outcome::Pass, Outcome::Diff) && !fails_gate(Outcome::Diff, Outcome::Diff));
+}
+
+#[test]
 fn each_term_selects_exactly_its_cases() {
     let case = |name: &str, outcome, tag: &str| Case {
         tags: vec![tag.into()],

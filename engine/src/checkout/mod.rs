@@ -81,6 +81,12 @@ impl Checkout {
             export,
         };
         checkout.commit.dirty = !checkout.current_edits()?.is_empty();
+        if let Some(name) = checkout.untracked_inputs()?.first().filter(|_| !config.project.inputs.is_empty())
+        {
+            engine.progress.note(&format!(
+                "warning: `{name}` lies in `inputs` and is not in the commit; add it to git, or ignore it"
+            ));
+        }
         let builds = !source.no_build && !config.project.build.is_empty();
         if builds {
             checkout.build_failure =
@@ -90,8 +96,12 @@ impl Checkout {
         // What the user built is only known by looking at it.
         checkout.inputs_key = if checkout.export.is_some() || (builds && !checkout.commit.dirty) {
             let sources = [
-                checkout.committed_inputs(engine, config)?,
-                checkout.untracked_inputs()?,
+                checkout.committed_inputs(config),
+                checkout
+                    .untracked_inputs()?
+                    .iter()
+                    .map(|name| stamp::of_file(&checkout.folder.join(name)))
+                    .collect(),
                 builds.to_string(),
             ];
             digest::of_parts(sources.iter().chain(config.project.build.iter()))
@@ -137,11 +147,13 @@ impl Checkout {
     }
 
     /// A subject in the work tree would be the same binary for every commit, and every commit would look alike.
-    pub(crate) fn refuse_work_tree_programs(&self, paths: &[PathBuf]) -> Result<(), String> {
-        let inside = paths
-            .iter()
-            .filter(|path| path.is_file())
-            .find_map(|path| path.strip_prefix(self.repo.folder()).ok());
+    pub(crate) fn refuse_work_tree<'a>(
+        &self,
+        paths: impl Iterator<Item = &'a PathBuf>,
+    ) -> Result<(), String> {
+        let real = paths.map(|path| path.canonicalize().unwrap_or_else(|_| path.clone()));
+        let mut outside = real.filter(|path| !path.starts_with(&self.folder));
+        let inside = outside.find_map(|path| path.strip_prefix(self.repo.folder()).ok().map(Path::to_owned));
         match inside.filter(|_| self.folder != self.repo.folder()) {
             Some(path) => Err(format!(
                 "the subject uses `{0}` from the work tree, not from the commit being judged; write `{{checkout}}/{0}`",
@@ -151,31 +163,23 @@ impl Checkout {
         }
     }
 
-    /// The inputs' object ids. A mistyped input would make all commits look alike, so then the sha stands in.
-    fn committed_inputs(&self, engine: &Engine, config: &Config) -> Result<String> {
-        let (sha, mut listing) = (&self.commit.sha, String::new());
-        for input in config.project.inputs.iter() {
-            let entries = self.repo.run(["ls-tree", sha, "--", input]).unwrap_or_default();
-            if entries.is_empty() && !input.contains(['*', '?', ':']) {
-                engine.progress.note(&format!(
-                    "warning: `inputs` names `{input}`, which {} does not have",
-                    self.commit.short_sha()
-                ));
-            }
-            listing += if entries.is_empty() { sha } else { &entries };
-        }
-        Ok(if listing.is_empty() { sha.clone() } else { listing })
+    /// The inputs' object ids. For a pattern, or a path that this commit lacks, the sha stands in.
+    fn committed_inputs(&self, config: &Config) -> String {
+        let ids = |input: &String| {
+            self.repo.run(["ls-tree", &self.commit.sha, "--", input]).ok().filter(|ids| !ids.is_empty())
+        };
+        let listing: Option<String> = config.project.inputs.iter().map(ids).collect();
+        listing.filter(|listing| !listing.is_empty()).unwrap_or_else(|| self.commit.sha.clone())
     }
 
     /// They do not make the tree dirty, but a build may well use them.
-    fn untracked_inputs(&self) -> Result<String> {
-        if self.export.is_some() {
-            return Ok(String::new());
-        }
-        let Ok(repo) = Repo::open(&self.folder) else { return Ok(String::new()) };
+    fn untracked_inputs(&self) -> Result<Vec<String>> {
+        let Some(repo) = Repo::open(&self.folder).ok().filter(|_| self.export.is_none()) else {
+            return Ok(Vec::new());
+        };
         let list = ["ls-files", "-z", "--others", "--exclude-standard", "--"];
         let names = repo.run(list.into_iter().chain(self.pathspecs.iter().map(String::as_str)))?;
-        Ok(names.split_terminator('\0').map(|name| stamp::of_file(&self.folder.join(name))).collect())
+        Ok(names.split_terminator('\0').map(Into::into).collect())
     }
 
     /// How the tracked inputs differ from the commit, as a patch.

@@ -10,7 +10,6 @@ use serde::Deserialize;
 
 pub use section::Section;
 
-use crate::oracle::Kind;
 use crate::{Complaint, Error, Result, input, suggest};
 
 pub const FILE_NAME: &str = "diffboard.toml";
@@ -75,9 +74,17 @@ pub struct SuiteKeys {
 #[derive(Debug)]
 pub struct SuiteConfig {
     pub name: String,
-    pub kind: &'static Kind,
+    pub kind: Registered,
     pub keys: SuiteKeys,
     pub section: Section,
+}
+
+/// As much of an oracle as a config needs to know.
+#[derive(Clone, Copy, Debug)]
+pub struct Registered {
+    pub name: &'static str,
+    pub(crate) caches: &'static [&'static str],
+    pub(crate) validate: fn(&Section) -> Result<()>,
 }
 
 /// One string, or a list of them.
@@ -105,7 +112,7 @@ impl std::ops::Deref for Strings {
     }
 }
 
-/// The tables whose keys are fixed. An oracle's own keys are in its [`Kind`].
+/// The tables whose keys are fixed. An oracle's own keys come with the oracle.
 pub fn schemas() -> [(&'static str, schemars::Schema); 3] {
     use schemars::schema_for;
     [
@@ -124,18 +131,26 @@ impl Config {
             .find(|file| file.is_file()))
     }
 
-    pub fn load(file: &Path, kinds: &[&'static Kind]) -> Result<Self> {
+    pub fn load(file: &Path, kinds: &[impl Copy + Into<Registered>]) -> Result<Self> {
         let text = input::read_text_up_to(file, MAX_CONFIG_BYTES)?;
         let base = fs_err::canonicalize(std::path::absolute(file)?.parent().unwrap_or(Path::new("/")))?;
         Self::from_section(base, Section::parse(Some(file.into()), text)?, kinds)
     }
 
     /// A config that has no file, such as the one that `try` makes of its arguments.
-    pub fn from_table(base: PathBuf, table: &toml::Table, kinds: &[&'static Kind]) -> Result<Self> {
+    pub fn from_table(
+        base: PathBuf,
+        table: &toml::Table,
+        kinds: &[impl Copy + Into<Registered>],
+    ) -> Result<Self> {
         Self::from_section(base, Section::parse(None, table.to_string())?, kinds)
     }
 
-    pub fn from_section(base: PathBuf, root: Section, kinds: &[&'static Kind]) -> Result<Self> {
+    pub fn from_section(
+        base: PathBuf,
+        root: Section,
+        kinds: &[impl Copy + Into<Registered>],
+    ) -> Result<Self> {
         if let Some((name, _)) =
             root.children()?.iter().find(|(name, _)| !TABLES.contains(&&*name.to_lowercase()))
         {
@@ -143,6 +158,7 @@ impl Config {
                 .complain(name, format!("unknown table `{name}`; {}", suggest(name, TABLES)))
                 .into());
         }
+        let kinds: &[Registered] = &kinds.iter().map(|kind| (*kind).into()).collect::<Vec<_>>();
         let named = |table: &str| root.get(table)?.map_or(Ok(Vec::new()), |section| section.children());
         let project = root.get("project")?.map(|section| section.read()).transpose()?.unwrap_or_default();
         let toolchains = named("toolchain")?.into_iter().map(|(name, section)| Ok((name, section.read()?)));
@@ -175,6 +191,12 @@ impl Config {
             .collect())
     }
 
+    /// In any letter case.
+    pub fn toolchain(&self, name: &str) -> Option<&ToolchainConfig> {
+        let any_case = || self.toolchains.iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim()));
+        self.toolchains.get(name.trim()).or_else(|| any_case().map(|(_, toolchain)| toolchain))
+    }
+
     pub fn name(&self) -> String {
         let folder = || self.base.file_name().map(|name| name.to_string_lossy().into_owned());
         self.project.name.clone().or_else(folder).unwrap_or_else(|| "project".into())
@@ -194,7 +216,7 @@ impl Config {
 }
 
 impl SuiteConfig {
-    fn read(name: String, section: Section, kinds: &[&'static Kind]) -> Result<Self> {
+    fn read(name: String, section: Section, kinds: &[Registered]) -> Result<Self> {
         let is_allowed = |character: char| character.is_ascii_alphanumeric() || "-_.".contains(character);
         if !name.starts_with(|first: char| first.is_ascii_alphanumeric()) || !name.chars().all(is_allowed) {
             let message = format!(
@@ -213,14 +235,14 @@ impl SuiteConfig {
             let fix = suggest(&oracle, kinds.iter().map(|kind| kind.name));
             return Err(section.complain("oracle", format!("unknown oracle `{oracle}`; {fix}")).into());
         };
-        (kind.options.validate)(&section)?;
+        (kind.validate)(&section)?;
         let keys: SuiteKeys = section.read_where(|key| SUITE_KEYS.contains(&key), &[])?;
         if keys.count.is_some_and(|count| count > MAX_CASES) {
             let message =
                 format!("`count` is over the limit of {MAX_CASES}; use several suites with other seeds");
             return Err(section.complain("count", message).into());
         }
-        Ok(Self { name, kind, keys, section })
+        Ok(Self { name, kind: *kind, keys, section })
     }
 
     pub fn complain(&self, key: &str, message: impl Into<String>) -> Complaint {

@@ -60,7 +60,7 @@ pub(super) fn find(
             recorded_before(&blind.commit.sha)?.map(|(sha, _)| project.store.load(&sha)).transpose()?;
     }
     if manifest.is_none() {
-        notes.push("No earlier commit is recorded, so every case counts as added.".into());
+        notes.push("No earlier commit has verdicts, so every case counts as added.".into());
     }
     Ok(Baseline { manifest: Ok(manifest.unwrap_or_else(|| Manifest::new(Commit::default()))), fork })
 }

@@ -92,7 +92,8 @@ impl Gate {
             let tickets = Claim::covering(claims, &pair);
             // A `known` tag lets a case come in failing. It does not excuse one that used to pass.
             let is_known = !tickets.is_empty()
-                || (change == Change::Added && Candidate { pair, tickets: &[] }.is_known());
+                || (matches!(change, Change::Added | Change::Incomparable)
+                    && Candidate { pair, tickets: &[] }.is_known());
             Objection { pair, change, tickets, is_known }
         };
         let matters = |(_, pair): &(Change, Pair<'_>)| {

@@ -1,6 +1,7 @@
 //! The folder that holds a project's manifests and their evidence.
 
 mod lineage;
+mod read;
 mod verify;
 
 use std::collections::BTreeMap;
@@ -8,10 +9,11 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use diffboard_manifest::{Comparison, Manifest, ReadError, Tally, Text, digest};
+use diffboard_manifest::{Comparison, Manifest, Tally, Text, digest};
 use serde::{Deserialize, Serialize};
 
 pub use lineage::Recorded;
+pub use read::{read_manifest, read_manifest_text, read_verdicts, unreadable_manifest};
 
 use crate::cache::Uses;
 use crate::git::Repo;
@@ -19,7 +21,6 @@ use crate::{Complaint, Result, atomic};
 
 /// Longer texts are stored once, by digest.
 const MAX_INLINE_BYTES: usize = 2048;
-const MAX_MANIFEST_BYTES: u64 = 1 << 30;
 const IGNORED: &str = "/cache/\n/lock\n/shards/\n/staging/\n/worktree.json\n";
 
 #[derive(Clone, Debug)]
@@ -79,8 +80,12 @@ impl Store {
     }
 
     pub fn load(&self, sha: &str) -> Result<Manifest> {
+        self.load_with(sha, read_manifest)
+    }
+
+    pub fn load_with(&self, sha: &str, read: fn(&Path) -> Result<Manifest>) -> Result<Manifest> {
         let path = self.manifest_path(sha);
-        let manifest = read_manifest(&path)?;
+        let manifest = read(&path)?;
         if manifest.commit.sha != sha || manifest.commit.dirty {
             let holds = diffboard_manifest::wording::commit(&manifest.commit);
             return Err(Complaint::in_file(
@@ -233,27 +238,4 @@ fn drop_superseded(stored: &mut Manifest, new: &mut Manifest) {
         loser.suites.remove(&name);
         loser.cases.retain(|case| diffboard_manifest::Row::suite(case) != name);
     }
-}
-
-/// The text of a manifest file, for a caller that parses it into rows of its own.
-pub fn read_manifest_text(path: &Path) -> Result<String> {
-    let unreadable =
-        |error: io::Error| Complaint::in_file(path, format!("cannot be read as a manifest ({error})"));
-    if std::fs::metadata(path).map_err(unreadable)?.len() > MAX_MANIFEST_BYTES {
-        return Err(Complaint::in_file(path, "is larger than the limit of 1 GiB for a manifest").into());
-    }
-    Ok(std::fs::read_to_string(path).map_err(unreadable)?)
-}
-
-pub fn read_manifest(path: &Path) -> Result<Manifest> {
-    Ok(Manifest::parse(&read_manifest_text(path)?).map_err(|error| unreadable_manifest(path, &error))?)
-}
-
-pub fn unreadable_manifest(path: &Path, error: &ReadError) -> Complaint {
-    let fix = if matches!(error, ReadError::Damaged(_)) {
-        "; restore it, or delete it and run its commit again"
-    } else {
-        ""
-    };
-    Complaint::in_file(path, format!("{error}{fix}"))
 }

@@ -1,7 +1,6 @@
 //! A compiler, and the way to run what it builds.
 
 mod arch;
-pub mod programs;
 mod tool;
 
 use std::path::PathBuf;
@@ -10,11 +9,11 @@ use std::time::Duration;
 use diffboard_manifest::{Side, bucket, digest};
 
 pub use arch::Arch;
+pub(crate) use tool::Surroundings;
 pub use tool::Tool;
 
-use crate::config::ToolchainConfig;
 use crate::lab::{Blind, End, Job, Lab, Ran, Scratch};
-use crate::{Result, Setup};
+use crate::{Result, programs};
 
 /// A driver outlives the stage that crashed, and reports it in words like these.
 const CRASH_PHRASES: [&str; 6] = [
@@ -66,26 +65,20 @@ pub struct Toolchain<'a> {
 
 impl<'a> Toolchain<'a> {
     pub(crate) fn new(
-        setup: Setup<'a>,
-        side: Side,
-        config: &ToolchainConfig,
+        lab: &'a Lab,
+        tool: Tool,
+        runner: Option<Tool>,
+        levels: Vec<String>,
         dialect: Dialect,
-    ) -> Result<Self> {
-        let command = &config.compile;
-        let has = |name: &str| command.contains(name);
+    ) -> Result<Self, String> {
+        let has = |name: &str| tool.typed().contains(name);
         if has("{src}") != has("{out}") || (has("{flags}") && !has("{src}")) {
-            let message =
-                format!("`{command}` is half a template; give it both {{src}} and {{out}}, or neither");
-            return Err(setup.suite.complain(side.word(), message).into());
+            return Err(format!(
+                "`{}` is half a template; give it both {{src}} and {{out}}, or neither",
+                tool.typed()
+            ));
         }
-        let runner = config.runner.as_ref().map(|runner| setup.tool(side, runner)).transpose()?;
-        Ok(Self {
-            lab: setup.lab(),
-            tool: setup.tool(side, command)?,
-            runner,
-            levels: config.levels.to_vec(),
-            dialect,
-        })
+        Ok(Self { lab, tool, runner, levels, dialect })
     }
 
     pub fn tool(&self) -> &Tool {
@@ -218,7 +211,10 @@ impl<'a> Toolchain<'a> {
             };
         }
         let Some(arch) = built.arch().filter(|arch| !arch.is_native()) else {
-            return Ok(self.tool.job_of([program]));
+            // A sanitizer reserves terabytes that it never touches.
+            let is_sanitized = self.tool.words().iter().any(|word| word.starts_with("-fsanitize"));
+            let job = self.tool.job_of([program]);
+            return Ok(if is_sanitized { job.memory_limit(None) } else { job });
         };
         match arch.emulator() {
             Some(words) if programs::find(&words[0]).is_some() => {

@@ -5,9 +5,11 @@ use std::sync::OnceLock;
 
 use diffboard_manifest::{Side, bucket, digest};
 
-use super::{Arch, programs};
+use super::Arch;
+use crate::checkout::Checkout;
 use crate::lab::{Blind, Job};
-use crate::{Session, stamp};
+use crate::programs;
+use crate::stamp;
 
 const CHECKOUT: &str = "{checkout}";
 /// Options whose value is a path, joined on or as the next word.
@@ -29,6 +31,15 @@ const PATH_OPTIONS: [&str; 12] = [
 const PACKAGE_LISTS: [&str; 4] =
     ["/var/lib/dpkg/status", "/var/lib/rpm/rpmdb.sqlite", "/var/lib/pacman/local", "/lib/apk/db/installed"];
 
+/// Where a command's paths lead.
+pub(crate) struct Surroundings<'a> {
+    /// For relative paths.
+    pub base: PathBuf,
+    /// For `{checkout}`.
+    pub folder: PathBuf,
+    pub checkout: Option<&'a Checkout>,
+}
+
 #[derive(Debug)]
 pub struct Tool {
     side: Side,
@@ -47,11 +58,11 @@ pub struct Tool {
 }
 
 impl Tool {
-    pub(crate) fn new(session: &Session<'_>, side: Side, typed: &str) -> Result<Self, String> {
+    pub(crate) fn new(around: Surroundings<'_>, side: Side, typed: &str) -> Result<Self, String> {
         let split =
             shlex::split(typed).ok_or_else(|| format!("a quote is never closed in `{typed}`; close it"))?;
         let first = split.first().ok_or_else(|| format!("the {side}'s command is empty; name a program"))?;
-        let (base, checkout) = (session.config.base.clone(), session.checkout_folder());
+        let (base, checkout) = (around.base, around.folder);
         let fill = |word: &str| word.replace(CHECKOUT, &checkout.to_string_lossy());
         let program = programs::find_from(&base, &fill(first));
         let mut words = vec![if first.contains('/') { absolute(&base, &fill(first)) } else { first.clone() }];
@@ -61,9 +72,16 @@ impl Tool {
             words.push(word);
             paths.extend(path);
         }
+        // `env A=1 mycc` and `ccache gcc` are mostly their later word.
+        let wrapped = split[1..]
+            .iter()
+            .take_while(|word| !word.starts_with(['-', '{']))
+            .filter(|word| !word.contains('/'));
+        paths.extend(wrapped.filter_map(|word| programs::find(word)));
         let uses_checkout = typed.contains(CHECKOUT);
-        if let Some(elsewhere) = session.checkout.filter(|_| side == Side::Subject && !uses_checkout) {
-            elsewhere.refuse_work_tree_programs(&paths)?;
+        if let Some(elsewhere) = around.checkout.filter(|_| side == Side::Subject) {
+            // A script that is told the checkout's folder may live anywhere.
+            elsewhere.refuse_work_tree(paths.iter().filter(|path| !uses_checkout || path.is_dir()))?;
         }
         let is_script_itself = program.as_deref().is_some_and(|program| Arch::of_file(program).is_none());
         // A program or its script; any other file may be one that the tool writes, such as a log.
@@ -72,7 +90,7 @@ impl Tool {
             path.is_file() && (is_script || programs::is_executable(path))
         };
         let watched = paths.iter().filter(is_code).map(|file| (file.clone(), stamp::of_file(file))).collect();
-        let inputs = session
+        let inputs = around
             .checkout
             .filter(|_| side == Side::Subject || uses_checkout)
             .map(|at| at.inputs_key().into());
@@ -176,6 +194,8 @@ fn locate(base: &Path, previous: &str, word: String) -> (String, Option<PathBuf>
     }
     let rest = absolute(base, rest);
     // A whole system's worth of files is the package lists' to cover.
-    let is_system = path.is_dir() && (rest == "/" || rest.starts_with("/usr"));
+    let is_system = path.is_dir()
+        && (rest == "/"
+            || (Path::new(&rest).starts_with("/usr") && !Path::new(&rest).starts_with("/usr/local")));
     ([option, &rest].concat(), (!is_system).then(|| rest.into()))
 }

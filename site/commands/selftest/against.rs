@@ -56,7 +56,7 @@ fn targets<'a>(config: &'a Config, names: &[String]) -> Result<Vec<Target<'a>>> 
                 format!("the rung `{name}` needs a suite with `oracle = \"pasmith\"`; add one"),
             )
         };
-        Ok((*suites.iter().find(|suite| is_pasmith(suite.kind)).ok_or_else(lacking)?, Some(rung)))
+        Ok((*suites.iter().find(|suite| is_pasmith(suite)).ok_or_else(lacking)?, Some(rung)))
     };
     names.iter().map(target).collect()
 }

@@ -3,7 +3,7 @@
 mod against;
 mod report;
 
-use diffboard_engine::config::Config;
+use diffboard_engine::config::{Config, SuiteConfig};
 use diffboard_engine::oracle::Kind;
 use diffboard_engine::{Error, Result, Session, Setup, oracles, suggest};
 use diffboard_manifest::{Proof, ProofStatus};
@@ -113,7 +113,7 @@ fn default_suites<'a>(kinds: impl Iterator<Item = &'a Kind>, tool: Option<&str>)
 fn prove_suite(setup: Setup<'_>) -> Result<Vec<Row>> {
     let (suite, progress) = (setup.suite, &setup.engine.progress);
     progress.begin(&format!("proving {}", suite.name), 0);
-    let proofs = (suite.kind.open)(setup).and_then(|oracle| oracle.prove());
+    let proofs = oracles::open(setup).and_then(|oracle| oracle.prove());
     progress.end();
     let row = |is_rung, proof| Row { suite: suite.name.clone(), is_rung, proof };
     let unproven = |note| {
@@ -123,12 +123,12 @@ fn prove_suite(setup: Setup<'_>) -> Result<Vec<Row>> {
     };
     match proofs {
         Ok(proofs) if proofs.is_empty() => unproven("its oracle plants no fault".into()),
-        Ok(proofs) => Ok(proofs.into_iter().map(|proof| row(is_pasmith(suite.kind), proof)).collect()),
+        Ok(proofs) => Ok(proofs.into_iter().map(|proof| row(is_pasmith(suite), proof)).collect()),
         Err(Error::CannotJudge(problem)) => unproven(problem.message),
         Err(error) => Err(error),
     }
 }
 
-fn is_pasmith(kind: &Kind) -> bool {
-    kind.name == oracles::pasmith::KIND.name
+fn is_pasmith(suite: &SuiteConfig) -> bool {
+    suite.kind.name == oracles::pasmith::KIND.name
 }

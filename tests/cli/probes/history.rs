@@ -1,6 +1,6 @@
 //! Probes in a project: caches, proofs, and following one divergence.
 
-use diffboard_engine::toolchain::programs;
+use diffboard_engine::programs;
 
 use super::probe;
 use crate::needs;

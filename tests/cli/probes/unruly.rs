@@ -35,3 +35,16 @@ fn an_unruly_probe_gets_its_bucket_and_leaves_nothing_behind() {
         .filter_map(|entry| entry.ok()?.path().join("cwd").read_link().ok());
     assert_eq!(folders.filter(|working| working.starts_with(&folder)).count(), 0);
 }
+
+#[test]
+fn programs_that_never_reach_main_do_not_agree() {
+    let sandbox = crate::support::Sandbox::new();
+    sandbox
+        .write("one.c", "int main(void) { return 0; }\n")
+        .write("early.c", "__attribute__((constructor)) static void f(void) { __builtin_exit(127); }\n");
+    sandbox
+        .run("try probes --subject 'gcc early.c' --reference 'gcc early.c' one.c")
+        .exits(3)
+        .says("do not reach `main`");
+    sandbox.run("try probes --subject 'gcc -fsanitize=address' one.c").exits(0).says("1/0/0");
+}

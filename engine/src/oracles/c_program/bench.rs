@@ -73,6 +73,8 @@ pub struct Bench<'a> {
     pub limits: [Limit; 2],
     /// For a plain command on either side.
     pub flags: &'static [&'static str],
+    /// Whether the corpus holds programs that never end, so that the reference's time-out is worth remembering.
+    pub may_be_endless: bool,
 }
 
 impl Bench<'_> {
@@ -103,7 +105,11 @@ impl Bench<'_> {
             Ok(behaviour) => !behaviour.was_slow,
             // A program that never ends for the reference would otherwise be waited for at every commit.
             Err(blind) => {
-                blind.is_repeatable() || (is_reference && was_built.get() && blind.bucket == bucket::TIMEOUT)
+                blind.is_repeatable()
+                    || (is_reference
+                        && self.may_be_endless
+                        && was_built.get()
+                        && blind.bucket == bucket::TIMEOUT)
             }
         };
         caches[usize::from(is_reference)].get_or(&[&arm.toolchain.key(), &how, source], compute, keep)

@@ -15,7 +15,7 @@ use rustix::fs::{CWD, FileType, Mode, mknodat};
 use super::SOURCE;
 use super::guard::Guard;
 use crate::lab::{End, Job, Lab};
-use crate::toolchain::programs;
+use crate::programs;
 use crate::{Engine, Error, Result, parallel};
 
 const TIME_LIMIT: Duration = Duration::from_secs(30 * 60);

@@ -36,7 +36,11 @@ impl<'a> Pairing<'a> {
         // Static, so that the subject's runner can run it without the target's libraries.
         let mut cross_gcc = gcc.map(|gcc| ToolchainConfig {
             compile: format!("{gcc} -static"),
-            runner: subject_config(setup).and_then(|config| config.runner.clone()),
+            runner: setup
+                .session
+                .config
+                .toolchain(&setup.suite.keys.subject)
+                .and_then(|config| config.runner.clone()),
             ..Default::default()
         });
         let mut reference = reference_of(setup, cross_gcc.as_ref())?;
@@ -68,16 +72,9 @@ impl<'a> Pairing<'a> {
 
 fn reference_of<'a>(setup: Setup<'a>, cross_gcc: Option<&ToolchainConfig>) -> Result<Toolchain<'a>> {
     match cross_gcc {
-        Some(config) => Toolchain::new(setup, Side::Reference, config, Dialect::Gcc),
+        Some(config) => setup.toolchain_from(Side::Reference, config, Dialect::Gcc),
         None => setup.reference(Dialect::Gcc),
     }
-}
-
-fn subject_config(setup: Setup<'_>) -> Option<&ToolchainConfig> {
-    let mut toolchains = setup.session.config.toolchains.iter();
-    toolchains
-        .find(|(name, _)| name.eq_ignore_ascii_case(setup.suite.keys.subject.trim()))
-        .map(|found| found.1)
 }
 
 fn target_of(toolchain: &Toolchain<'_>, bench: &Bench<'_>) -> Result<Target> {

@@ -92,6 +92,7 @@ impl<'a> Csmith<'a> {
         let limit = setup.lab().timeout_or(SUBJECT_LIMIT);
         let bench = Bench {
             lab: setup.lab(),
+            may_be_endless: true,
             caches: Some(CACHES.map(|name| setup.cache(name))),
             limits: [Limit(limit, PATIENCE), Limit(REFERENCE_LIMIT.min(limit), 1)],
             flags: &["-lm"],

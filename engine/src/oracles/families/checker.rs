@@ -11,7 +11,8 @@ use super::workbench::{Attempt, Workbench};
 use crate::{Result, Setup};
 
 use crate::lab::{Blind, End, Job, Observed, Ran};
-use crate::toolchain::{Tool, programs};
+use crate::programs;
+use crate::toolchain::Tool;
 
 /// A real library takes some checkers tens of seconds.
 const TIMEOUT: Duration = Duration::from_secs(120);

@@ -10,7 +10,7 @@ use diffboard_manifest::{Side, bucket};
 use super::ablation::Edit;
 use crate::lab::{Blind, Job, Lab, Observed, Ran, Scratch};
 use crate::oracle::Repro;
-use crate::toolchain::programs;
+use crate::programs;
 use crate::{Error, Result};
 
 /// Why a step gave nothing.

@@ -12,11 +12,15 @@ use crate::Signature;
 
 /// `judged` is what the verdict compared; the measurements may hold more.
 pub fn signature(case: &TypeCase, subject: &Measured, reference: &Measured, judged: Extent) -> Signature {
-    let (words, title) = match first_misplaced(case, subject, reference, judged) {
+    let misplaced = first_misplaced(case, subject, reference, judged);
+    let offset = |side: &Measured, index: usize| side.places[index].map(|place| place.offset_bits);
+    let is_size = misplaced.is_some_and(|index| offset(subject, index) == offset(reference, index));
+    let (words, title) = match misplaced {
         Some(index) => of_member(case, index, subject, reference),
         None => of_whole(case, subject, reference, judged),
     };
-    let (context_words, context_title) = context(case.shape);
+    // A member of the wrong size has it under any packing.
+    let (context_words, context_title) = context(if is_size { Shape::default() } else { case.shape });
     Signature::new(&format!("layout {context_words} {words}"), format!("{context_title}{title}"))
 }
 

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use diffboard_manifest::bucket;
 
-use super::case::{Header, TypeCase};
+use super::case::{Header, Origin, TypeCase};
 use super::corpus::standard;
 use super::csyntax::Unit;
 use super::probe::{self, Extent, Form};
@@ -62,14 +62,16 @@ impl<'a> Instrument<'a> {
         self.calibration.as_ref().map(|(_, abi)| abi)
     }
 
-    /// The cases must be able to share a compile.
-    pub fn measure(&self, cases: &[&TypeCase], extent: Extent) -> Result<Vec<Sighting>> {
+    /// The cases must be able to share a compile. `judged` is the part of `extent` that a verdict rests on.
+    pub fn measure(&self, cases: &[&TypeCase], extent: Extent, judged: Extent) -> Result<Vec<Sighting>> {
         let plainly = |looks: Vec<Look<Measured>>| {
             looks.into_iter().map(|look| Sighting { look, is_isolated: false }).collect()
         };
         let form = match &self.calibration {
             _ if cases.is_empty() => return Ok(Vec::new()),
             Err(blind) => return Ok(plainly(vec![Err(blind.clone()); cases.len()])),
+            // Merely to draw plain bit-fields is not worth a link and a run.
+            Ok((form, _)) if !judged.has_bits() && matches!(cases[0].origin, Origin::Body { .. }) => *form,
             Ok((Form::Table, _)) if extent.has_bits() => self.form_for_bits()?,
             Ok((form, _)) => *form,
         };
@@ -80,7 +82,7 @@ impl<'a> Instrument<'a> {
         }
         let mut sightings = Vec::new();
         for case in cases {
-            let alone = self.measure(&[&case.isolated()], extent)?;
+            let alone = self.measure(&[&case.isolated()], extent, judged)?;
             sightings.extend(alone.into_iter().map(|sighting| Sighting { is_isolated: true, ..sighting }));
         }
         Ok(sightings)

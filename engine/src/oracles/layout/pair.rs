@@ -84,14 +84,14 @@ impl<'a> Pair<'a> {
         if let Some(reason) = self.skip {
             return Ok(vec![Verdict::skip(reason); cases.len()]);
         }
-        let both = |picked: &[usize], extent| -> Result<Vec<(Sighting, Sighting)>> {
+        let both = |picked: &[usize], asked| -> Result<Vec<(Sighting, Sighting)>> {
             let (ours, theirs): (Vec<_>, Vec<_>) =
                 picked.iter().map(|index| (shown[*index], cases[*index])).unzip();
             Ok(self
                 .subject
-                .measure(&ours, extent)?
+                .measure(&ours, asked, extent)?
                 .into_iter()
-                .zip(self.reference.measure(&theirs, extent)?)
+                .zip(self.reference.measure(&theirs, asked, extent)?)
                 .collect())
         };
         let seen = both(&Vec::from_iter(0..cases.len()), extent)?;

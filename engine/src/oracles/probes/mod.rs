@@ -18,12 +18,15 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::c_program::{Arm, Bench, Limit, Pairing, Trial, shrink, sibling, subject_failure, unanswered};
+use crate::lab::{Blind, End};
 use crate::oracle::{Description, Kind, Listed, Options, Oracle, Reduced, Repro};
-use crate::toolchain::{Dialect, Toolchain, programs};
-use crate::{Complaint, Engine, Result, Setup, Verdict, suggest};
+use crate::programs;
+use crate::toolchain::{Dialect, Toolchain};
+use crate::{Complaint, Engine, Result, Setup, Verdict, nearest};
 use corpus::{Corpus, NO_PROBE, Probe};
 
 const CACHES: [&str; 2] = ["probes-subject", "probes-reference"];
+const CANARY: &str = "int main(void) { return 42; }\n";
 const RUN_LIMIT: Duration = Duration::from_secs(5);
 const TAGS: [&str; 3] = ["known", "lp64", "charsign"];
 /// Marks a pass for which the subject linked the reference's C library, when it does not always.
@@ -55,6 +58,8 @@ struct Probes<'a> {
     native: Option<Toolchain<'a>>,
     second_reference: Option<Toolchain<'a>>,
     borrowed_libc: AtomicBool,
+    /// Why the reference's programs do not reach `main`. Two that both fail to start would agree.
+    unfit: Option<Blind>,
 }
 
 impl<'a> Probes<'a> {
@@ -66,6 +71,7 @@ impl<'a> Probes<'a> {
             limits: [Limit(setup.lab().timeout_or(RUN_LIMIT), 1); 2],
             // gcc would otherwise work out many calls itself, and never ask the library.
             flags: &["-fno-builtin", "-lm"],
+            may_be_endless: false,
         };
         let pairing = Pairing::open(setup, &bench)?;
         let toolchain = |side, name: Option<String>| {
@@ -81,7 +87,22 @@ impl<'a> Probes<'a> {
             return Err(setup.suite.complain("second_reference", message).into());
         }
         let borrowed_libc = AtomicBool::new(false);
-        Ok(Self { engine: setup.engine, corpus, bench, pairing, native, second_reference, borrowed_libc })
+        let canary = bench.run(Arm::plain(&pairing.reference), CANARY, Trial::First)?;
+        let unfit = canary.ok().filter(|seen| seen.end != End::Exited(42)).map(|seen| {
+            let what = format!("builds programs that do not reach `main`: one that returns 42 {}", seen.end);
+            let log = String::from_utf8_lossy(&seen.output).chars().take(2000).collect();
+            Blind { log, ..Blind::new(Side::Reference, bucket::BAD_OUTPUT, what) }
+        });
+        Ok(Self {
+            engine: setup.engine,
+            corpus,
+            bench,
+            pairing,
+            native,
+            second_reference,
+            borrowed_libc,
+            unfit,
+        })
     }
 
     fn subject(&self) -> Arm<'_> {
@@ -102,6 +123,9 @@ impl<'a> Probes<'a> {
     }
 
     fn weigh(&self, probe: &Probe) -> Result<Verdict> {
+        if let Some(blind) = &self.unfit {
+            return Ok(Verdict::error(blind.clone()));
+        }
         if let Some(skip) = self.excused_by_tag(probe) {
             return Ok(skip);
         }
@@ -239,9 +263,8 @@ fn check(setup: Setup<'_>) -> Result<Vec<Complaint>> {
         complaints.extend(lint::order_traps(&probe.text).iter().map(|trap| at(trap.line, trap.to_string())));
         // Any other word is a tag of the user's own, for filters.
         for tag in probe.tags.iter().filter(|tag| !TAGS.contains(&tag.as_str())) {
-            let fix = suggest(tag, TAGS);
-            let is_near = fix.starts_with("did you mean");
-            complaints.extend(is_near.then(|| at(1, format!("the tag `{tag}` has no effect; {fix}"))));
+            let mistyped = |meant| at(1, format!("the tag `{tag}` has no effect; did you mean `{meant}`?"));
+            complaints.extend(nearest(tag, TAGS).map(mistyped));
         }
     }
     Ok(complaints.into_iter().map(Complaint::warning).collect())

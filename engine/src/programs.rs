@@ -35,7 +35,7 @@ pub fn find(name: &str) -> Option<PathBuf> {
 }
 
 /// The same, but a name with a slash is a path from `base`.
-pub(super) fn find_from(base: &Path, name: &str) -> Option<PathBuf> {
+pub(crate) fn find_from(base: &Path, name: &str) -> Option<PathBuf> {
     let is_program = |path: &PathBuf| is_executable(path);
     if name.contains('/') {
         return Some(base.join(name).components().collect()).filter(is_program);
@@ -43,7 +43,7 @@ pub(super) fn find_from(base: &Path, name: &str) -> Option<PathBuf> {
     std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(name)).find(is_program)
 }
 
-pub(super) fn is_executable(path: &Path) -> bool {
+pub(crate) fn is_executable(path: &Path) -> bool {
     path.is_file() && access(path, Access::EXEC_OK).is_ok()
 }
 

@@ -30,7 +30,7 @@ pub fn run(figures: &mut Figures) {
 }
 
 fn has(program: &str) -> bool {
-    diffboard_engine::toolchain::programs::find(program).is_some()
+    diffboard_engine::programs::find(program).is_some()
 }
 
 /// The number of files below a folder, and their megabytes.

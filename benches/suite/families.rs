@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use diffboard_engine::toolchain::programs;
+use diffboard_engine::programs;
 use serde_json::Value;
 
 use crate::measure::{Cost, Figures, Target, once};

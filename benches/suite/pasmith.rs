@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use diffboard_engine::oracles::pasmith::generator::{Part, RUNGS, Sources};
-use diffboard_engine::toolchain::programs;
+use diffboard_engine::programs;
 
 use crate::measure::{Figures, Target, median, once};
 use crate::support::{Sandbox, baseline};

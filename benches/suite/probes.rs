@@ -1,7 +1,7 @@
 //! The built-in probes with musl as the subject, beside a shell loop that builds and runs the same programs.
 
+use diffboard_engine::programs;
 use diffboard_engine::store::Store;
-use diffboard_engine::toolchain::programs;
 
 use crate::measure::{Figures, Target, median, once};
 use crate::support::{Sandbox, baseline, source};

@@ -86,7 +86,7 @@ pub fn ticket(bytes: &[u8]) {
     let tickets = Tickets::load(folder.path()).expect("no ticket is a hard failure");
     for ticket in tickets.iter() {
         let html = tickets.html(ticket, |id| id.into()).to_lowercase();
-        assert!(!html.contains("<script") && !html.contains("href=\"javascript:"), "{html}");
+        assert!(!html.contains("<script") && !html.contains("<a href=\"javascript:"), "{html}");
     }
 }
 

@@ -152,7 +152,7 @@ const WORKFLOW: &str = include_str!("../../docs/github-workflow.yml");
 fn actionlint() -> Option<std::path::PathBuf> {
     let prefix = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("actionlint");
     let installed = || Some(prefix.join("bin/actionlint")).filter(|program| program.exists());
-    diffboard_engine::toolchain::programs::find("actionlint").or_else(installed).or_else(|| {
+    diffboard_engine::programs::find("actionlint").or_else(installed).or_else(|| {
         let create = ["create", "-q", "-y", "--override-channels", "-c", "conda-forge", "actionlint", "-p"];
         std::process::Command::new("micromamba").args(create).arg(&prefix).output().ok()?;
         installed()

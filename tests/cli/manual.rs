@@ -39,6 +39,8 @@ fn mycc() -> Sandbox {
     sandbox
         .write("include/wire.h", "struct wire { char kind; int length:20; };\n")
         .write("docs/tickets/.keep", "");
+    let families = std::fs::read_to_string(source("docs/oracles/families.md")).unwrap();
+    sandbox.write("my-pairs.toml", blocks(&families).find(|(_, block)| block.contains("truth =")).unwrap().1);
     sandbox.write("probes/one.c", "int main(void) { return 3; }\n").commit("Start");
     for (tag, flags) in
         [("v1.0", ""), ("v1.1", "-O1"), ("v1.2", "-fpack-struct=1"), ("v1.3", "-fpack-struct=1 -O1")]
@@ -58,8 +60,7 @@ fn quickened(line: &str) -> String {
     let shortened = Regex::new(r" --count \d+").unwrap().replace(line, "").replace("--for 10m", "--for 1s");
     match line.split(' ').collect::<Vec<_>>()[..] {
         _ if ONLY_PARSED.iter().any(|word| line.contains(word)) => format!("{line} --help"),
-        [_, "try", "families", ..] if !line.contains("cells=") => format!("{line} --set cells=F6/field"),
-        [_, "try", "probes" | "csmith" | "pasmith", ..] if !line.contains("--for") => {
+        [_, "try", "probes" | "csmith" | "pasmith" | "families", ..] if !line.contains("--for") => {
             format!("{shortened} --count 1")
         }
         _ => shortened,

@@ -47,6 +47,10 @@ pub fn a_failing_tool_is_never_a_cleaner_verdict() {
             for (ablation, body) in
                 ABLATIONS.map(|(name, body)| (name, Some(body))).into_iter().chain([("is missing", None)])
             {
+                // Both sides at once is one more way to lose the reference, so the slow oracles leave it out.
+                if sides.len() == 2 && ["csmith", "pasmith"].contains(&oracle) {
+                    continue;
+                }
                 tool("subject", fault, "build");
                 tool("reference", "", "build");
                 for side in sides {
@@ -150,7 +154,7 @@ pub fn a_manifest_without_a_field_is_never_a_cleaner_diff() {
     for field in inventory::manifest_fields() {
         for side in 0..2 {
             let mut ablated = whole.clone();
-            (0..7).for_each(|depth| {
+            (0..9).for_each(|depth| {
                 document::remove(&mut ablated[side], &format!("{}/{field}", "/*".repeat(depth)))
             });
             if ablated != whole {

@@ -3,8 +3,9 @@
 use diffboard_engine::oracles::families::harness::relation::equal_documents;
 use serde_json::{Value, json};
 
-use super::subject::{SUITES, call, edit_config, fresh_manifest, head, holds, json, project};
+use super::subject::{SUITES, call, edit_config, fresh_manifest, head, holds, json, note, project};
 use crate::board::reader;
+use crate::board::server::{self, Server};
 use crate::support::{Ran, Sandbox};
 
 /// `try`'s arguments for one of the suites.
@@ -72,6 +73,11 @@ pub fn every_reader_of_two_commits_counts_the_same_changes() {
 
     call(&sandbox, "site --out ../board").exits(0);
     let files = reader::files(&sandbox.path("../board"));
+    let server =
+        Server::start(&mut sandbox.command("serve --port 0 --out ../served"), |line| Some(line.into()));
+    let served = server::client().get(&server.url).call().unwrap().body_mut().read_to_string().unwrap();
+    assert_eq!(served, files["index.html"]);
+    ["serve", "serve --port", "serve --out"].into_iter().for_each(|flag| note("flags", flag));
     let viewer = reader::view(&mut Default::default(), &files, &format!("a={old}&b={new}"));
     let printed = |line: String| call(&sandbox, &line).stdout;
     let readers = [

@@ -21,7 +21,10 @@ pub const SUITES: [(&str, &str); 6] = [
         "subject = 'mycc'\nseed = 3\ncount = 1\ncsmith = 'csmith --max-funcs 1'\nruntime = '/usr/include/csmith'",
     ),
     ("pasmith", "subject = 'fpc -O2'\ncount = 1\nrungs = 'consts'"),
-    ("families", "subject = 'abidiff'\nadapter = 'abidiff'\ncells = ['F2/field', 'F6/field']"),
+    (
+        "families",
+        "subject = 'abidiff'\nadapter = 'abidiff'\nregistry = 'bugs.toml'\ncells = ['F2/field', 'F7/wrapper/mutant/directory-route-loses-old-side']",
+    ),
 ];
 
 /// By inventory, the entries that a cell used.
@@ -60,7 +63,7 @@ pub fn project(oracles: &[&str]) -> Sandbox {
     sandbox.write("cases/inc/word.h", "typedef long word;\n");
     sandbox.write("cases/sign.c", "#include <stdio.h>\nint main(void) { printf(\"%d\\n\", (char)200); }\n");
     sandbox.write("cases/plain.c", "#include <stdio.h>\nint main(void) { puts(__FILE__); }\n");
-    sandbox.commit("Start");
+    sandbox.write("bugs.toml", "other_budget = 0\n").commit("Start");
     sandbox
 }
 

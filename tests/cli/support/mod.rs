@@ -20,7 +20,7 @@ pub fn fixture(path: &str) -> String {
 
 /// Whether all the programs are there. If not, the test says that it is left out; under CI it fails.
 pub fn have(programs: &[&str]) -> bool {
-    let is_missing = |name: &&str| diffboard_engine::toolchain::programs::find(name).is_none();
+    let is_missing = |name: &&str| diffboard_engine::programs::find(name).is_none();
     let missing: Vec<&str> = programs.iter().copied().filter(is_missing).collect();
     missing.is_empty() || left_out(&missing.join(", "))
 }

@@ -153,12 +153,12 @@ pub fn a_manifest_without_a_field_is_never_a_cleaner_diff() {
     assert_eq!(full.verdict, Some(2));
     for field in inventory::manifest_fields() {
         for side in 0..2 {
-            let mut ablated = whole.clone();
-            (0..9).for_each(|depth| {
-                document::remove(&mut ablated[side], &format!("{}/{field}", "/*".repeat(depth)))
-            });
-            if ablated != whole {
-                holds(format!("without `{field}`"), degrades_openly(&full, &judge(&ablated), Loss::Part));
+            // One place at a time: lost everywhere at once, a field can make a refusal that hides a misreading.
+            let paths = (0..9).map(|depth| format!("{}/{field}", "/*".repeat(depth)));
+            for (place, _) in paths.flat_map(|path| document::select(&whole[side], &path)) {
+                let mut ablated = whole.clone();
+                document::remove(&mut ablated[side], &place);
+                holds(format!("without `{place}`"), degrades_openly(&full, &judge(&ablated), Loss::Part));
                 note("manifest", &field);
             }
         }

@@ -3,6 +3,8 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
+use rustix::process::{Pid, Signal, kill_process};
+
 use crate::support::Sandbox;
 
 pub struct Server {
@@ -24,6 +26,14 @@ impl Server {
 
     pub fn board(sandbox: &Sandbox) -> Self {
         Self::start(&mut sandbox.command("serve --port 0"), |line| Some(line.into()))
+    }
+
+    pub fn while_stopped<T>(&self, work: impl FnOnce() -> T) -> T {
+        let send = |signal| kill_process(Pid::from_child(&self.child), signal).unwrap();
+        send(Signal::STOP);
+        let result = work();
+        send(Signal::CONT);
+        result
     }
 }
 

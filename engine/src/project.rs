@@ -6,7 +6,7 @@ use std::time::{Instant, SystemTime};
 use diffboard_manifest::{Commit, Manifest, wording};
 
 use crate::checkout::{Checkout, Source};
-use crate::config::{Config, FILE_NAME};
+use crate::config::{Config, FILE_NAME, Section};
 use crate::git::Repo;
 use crate::run::{Shard, judge_suite};
 use crate::store::{self, OnConflict, RunRecord, Store};
@@ -64,28 +64,38 @@ impl Project {
         Repo::open(&self.config.repo_folder())
     }
 
-    /// A mistyped input would hide every edit and every commit, so it is refused; one that is merely absent is a warning.
+    /// Inputs that name nothing would hide every edit and every commit.
     pub fn check_inputs(&self) -> Result<Vec<Complaint>> {
-        let (inputs, Ok(repo)) = (&self.config.project.inputs, self.repo()) else { return Ok(Vec::new()) };
-        let lists = |args: &[&str]| repo.run(args).is_ok_and(|listed| !listed.is_empty());
-        let exists = |input: &str| {
-            lists(&["ls-files", "--", input]) || lists(&["rev-list", "-1", "--all", "--", input])
-        };
-        let absent: Vec<&String> = inputs.iter().filter(|input| !exists(input)).collect();
+        let inputs = &self.config.project.inputs;
         let section = self.config.root.get("project")?.unwrap_or_else(|| self.config.root.clone());
-        let complain = |input: &&String| {
+        let absent = self.check_paths(&section, "inputs", inputs)?;
+        match absent.first().filter(|_| absent.len() == inputs.len()) {
+            Some(first) => Err(Complaint { is_warning: false, ..first.clone() }.into()),
+            None => Ok(absent),
+        }
+    }
+
+    /// A mistyped path never counts as touched, so it is refused; one that is merely absent is a warning.
+    pub(crate) fn check_paths(
+        &self,
+        section: &Section,
+        key: &str,
+        paths: &[String],
+    ) -> Result<Vec<Complaint>> {
+        let Ok(repo) = self.repo() else { return Ok(Vec::new()) };
+        let lists = |args: &[&str]| repo.run(args).is_ok_and(|listed| !listed.is_empty());
+        let exists =
+            |path: &str| lists(&["ls-files", "--", path]) || lists(&["rev-list", "-1", "--all", "--", path]);
+        let complain = |absent: &String| {
             let tracked = repo.run(["ls-tree", "-r", "-t", "--name-only", "HEAD"]).unwrap_or_default();
-            let meant =
-                nearest(input, tracked.lines().filter(|path| !inputs.iter().any(|input| input == path)));
-            let fix = meant.map_or("mend or remove it".into(), |meant| format!("did you mean `{meant}`?"));
-            let complaint = section.complain("inputs", format!("no commit has the input `{input}`; {fix}"));
-            if meant.is_some() || absent.len() == inputs.len() {
-                Err(complaint.into())
-            } else {
-                Ok(complaint.warning())
+            let complaint =
+                |fix: &str| section.complain(key, format!("no commit has the path `{absent}`; {fix}"));
+            match nearest(absent, tracked.lines().filter(|path| !paths.iter().any(|named| named == path))) {
+                Some(meant) => Err(complaint(&format!("did you mean `{meant}`?")).into()),
+                None => Ok(complaint("mend or remove it").warning()),
             }
         };
-        absent.iter().map(complain).collect()
+        paths.iter().filter(|path| !exists(path)).map(complain).collect()
     }
 
     /// Exports and builds what `source` names.
@@ -132,7 +142,13 @@ impl Project {
         let (sha, mut judged_anything) = (manifest.commit.sha.clone(), manifest.judged_anything());
         let path = match request.shard {
             _ if manifest.commit.dirty => self.store.put_aside("worktree.json", &manifest)?,
-            Some(shard) => self.store.put_aside(&shard_file(&sha, shard), &manifest)?,
+            Some(shard) => {
+                // A shard's own output may be on another machine.
+                if record.build_log.is_some() {
+                    self.store.put_run_record(&sha, &record)?;
+                }
+                self.store.put_aside(&shard_file(&sha, shard), &manifest)?
+            }
             None => {
                 // A run that judged nothing must show its own failure, not an earlier run's verdicts.
                 let own = (!judged_anything).then(|| manifest.clone());
@@ -175,18 +191,12 @@ impl Project {
         }
     }
 
-    /// The manifest to compare with: the nearest first-parent ancestor's that built, or a dirty tree's own commit's.
+    /// The manifest to compare with: the nearest first-parent ancestor's that judged anything, or a dirty tree's own commit's.
     pub fn baseline_for(&self, commit: &Commit) -> Result<Option<Manifest>> {
-        let history = self.store.history()?;
-        let ancestor_of = |sha: &str| history.iter().find(|commit| commit.sha == sha)?.ancestor.clone();
-        let first = if commit.dirty && self.store.has(&commit.sha) {
-            Some(commit.sha.clone())
-        } else {
-            ancestor_of(&commit.sha)
-        };
-        for ancestor in std::iter::successors(first, |sha| ancestor_of(sha)) {
+        let own = (commit.dirty && self.store.has(&commit.sha)).then(|| commit.sha.clone());
+        for ancestor in own.into_iter().chain(self.store.ancestors(&commit.sha)?) {
             let manifest = self.store.load(&ancestor)?;
-            if manifest.build_failure.is_none() {
+            if manifest.judged_anything() {
                 return Ok(Some(manifest));
             }
         }
@@ -211,7 +221,9 @@ impl Project {
         let manifest = self.keep(merged.ok_or_else(|| Error::usage("name a file to merge"))?, on_conflict)?;
         let (path, judged_anything) =
             (self.store.manifest_path(&manifest.commit.sha), manifest.judged_anything());
-        Ok(Kept { manifest, path, record: RunRecord::default(), judged_anything })
+        let record =
+            manifest.build_failure.as_ref().and_then(|_| self.store.run_record(&manifest.commit.sha));
+        Ok(Kept { manifest, path, record: record.unwrap_or_default(), judged_anything })
     }
 }
 

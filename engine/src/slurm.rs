@@ -13,7 +13,7 @@ use crate::lab::Job;
 use crate::programs;
 use crate::project::{Kept, Project, Request, shard_file};
 use crate::run::Shard;
-use crate::store::OnConflict;
+use crate::store::{self, OnConflict};
 use crate::{Engine, Error, Result};
 
 const ATTEMPTS: usize = 3;
@@ -34,6 +34,20 @@ pub struct Cluster<'a> {
 struct Task {
     job: Job,
     result: PathBuf,
+}
+
+/// Of the shards that wait to be merged, those whose build failed although another's worked.
+fn discard_flukes(tasks: &[Task]) -> Result<Vec<usize>> {
+    let (mut failed, mut built) = (Vec::new(), false);
+    for (index, task) in tasks.iter().enumerate().filter(|(_, task)| task.result.exists()) {
+        match store::read_verdicts(&task.result)?.build_failure {
+            Some(_) => failed.push(index),
+            None => built = true,
+        }
+    }
+    failed.retain(|_| built);
+    failed.iter().try_for_each(|index| fs_err::remove_file(&tasks[*index].result))?;
+    Ok(failed)
 }
 
 /// The tasks that never gave a result, if any.
@@ -99,6 +113,10 @@ impl<'a> Cluster<'a> {
         };
         let tasks: Vec<Task> =
             (1..=count).map(|index| self.task(&sha, Shard { index, count }, &arguments)).collect();
+        tasks
+            .iter()
+            .filter(|task| task.result.exists())
+            .try_for_each(|task| fs_err::remove_file(&task.result))?;
         let lost = self.run(&tasks, |_| Ok(()))?;
         let results: Vec<PathBuf> =
             tasks.into_iter().map(|task| task.result).filter(|result| result.exists()).collect();
@@ -111,8 +129,18 @@ impl<'a> Cluster<'a> {
     /// Judges each commit in a task of its own, and stores it.
     pub fn judge_commits(&self, shas: &[String], suites: &[String]) -> Result<()> {
         let arguments: Vec<OsString> = suites.iter().map(Into::into).collect();
-        let tasks: Vec<Task> =
-            shas.iter().map(|sha| self.task(sha, Shard { index: 1, count: 1 }, &arguments)).collect();
+        let wanted = self.project.config.select(suites)?;
+        let mut tasks = Vec::new();
+        for task in shas.iter().map(|sha| self.task(sha, Shard { index: 1, count: 1 }, &arguments)) {
+            // What an interrupted run left is kept, and counts if it has every suite.
+            let left =
+                task.result.exists().then(|| self.keep(std::slice::from_ref(&task.result))).transpose()?;
+            if !left
+                .is_some_and(|kept| wanted.iter().all(|suite| kept.manifest.suites.contains_key(&suite.name)))
+            {
+                tasks.push(task);
+            }
+        }
         self.run(&tasks, |task| self.keep(std::slice::from_ref(&task.result)).map(drop))?.into_result()
     }
 
@@ -135,9 +163,6 @@ impl<'a> Cluster<'a> {
         let shards = self.project.store.folder().join("shards");
         fs_err::create_dir_all(&shards)?;
         let folder = tempfile::Builder::new().prefix("slurm-").tempdir_in(shards)?;
-        for task in tasks.iter().filter(|task| task.result.exists()) {
-            fs_err::remove_file(&task.result)?;
-        }
         let mut pending: Vec<usize> = (0..tasks.len()).collect();
         for attempt in 1..=ATTEMPTS {
             let mut lost = Vec::new();
@@ -153,7 +178,7 @@ impl<'a> Cluster<'a> {
                 }
                 submitted?;
             }
-            pending = lost;
+            pending = [lost, discard_flukes(tasks)?].concat();
         }
         let Some(first) = pending.first() else { return Ok(Lost(None)) };
         let log =

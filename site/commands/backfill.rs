@@ -32,7 +32,7 @@ pub struct Args {
     /// Halve the range until each change of a verdict has its commit, and leave the rest unmeasured
     #[arg(long)]
     changes_only: bool,
-    /// Try again the commits that did not build, or at which a suite judged nothing
+    /// Try again the commits that did not build, judged nothing in a suite, or were run with other commands
     #[arg(long)]
     retry: bool,
     /// Judge each commit as a task of a Slurm job array
@@ -137,10 +137,14 @@ fn totals(survey: &Survey) -> String {
     } else {
         "\nA change that was undone between two measured commits does not show."
     };
+    let start = survey.unjudged_start.as_deref().map(wording::short_sha).map(|sha| {
+        format!("\nThe range starts after {sha}, which has no verdicts, so a change from it does not show; run `diffboard run --commit {sha}`.")
+    });
     format!(
-        "{}. {} judged{}.{caveat}",
+        "{}. {} judged{}.{caveat}{}",
         wording::count(survey.changes.len(), "change"),
         wording::count(survey.judged.len(), "commit"),
-        rest.collect::<String>()
+        rest.collect::<String>(),
+        start.unwrap_or_default()
     )
 }

@@ -1,7 +1,5 @@
 //! `diffboard check`.
 
-use std::collections::HashMap;
-
 use diffboard_engine::config::FILE_NAME;
 use diffboard_engine::oracles::pasmith::{self, generator::RUNGS};
 use diffboard_engine::project::Project;
@@ -108,6 +106,7 @@ impl Report {
         }
         let mut ledger = Ledger::new(&tickets);
         let latest = replay(project, revision, &tickets, &mut ledger)?;
+        complaints.extend(latest.iter().flat_map(|latest| items("ticket", tickets.stray_pins(latest))));
         for mismatch in latest.iter().flat_map(|latest| tickets.mismatches(&ledger, latest)) {
             complaints.push(Item { kind: mismatch.kind(), complaint: locate(project, &tickets, &mismatch) });
         }
@@ -160,22 +159,16 @@ fn replay(
     tickets: &Tickets,
     ledger: &mut Ledger,
 ) -> Result<Option<Manifest>> {
-    let history = project.store.history()?;
+    let newest = project.store.history()?.pop().map(|commit| commit.sha);
     let last = match revision {
         Some(revision) => Some(project.recorded_sha(revision)?),
-        None => project.recorded_sha("HEAD").ok().or_else(|| history.last().map(|commit| commit.sha.clone())),
+        None => project.recorded_sha("HEAD").ok().or(newest),
     };
-    let ancestors: HashMap<&String, Option<&String>> =
-        history.iter().map(|commit| (&commit.sha, commit.ancestor.as_ref())).collect();
-    let line: Vec<&String> = std::iter::successors(last.as_ref(), |sha| *ancestors.get(sha)?).collect();
+    let Some(last) = last else { return Ok(None) };
+    let line = project.store.ancestors(&last)?.into_iter().rev().chain([last]);
     let mut latest = None;
     // The store's own check has named each manifest that does not load.
-    for manifest in line
-        .into_iter()
-        .rev()
-        .filter_map(|sha| project.store.load(sha).ok())
-        .filter(Manifest::judged_anything)
-    {
+    for manifest in line.filter_map(|sha| project.store.load(&sha).ok()).filter(Manifest::judged_anything) {
         ledger.record(tickets, &manifest);
         latest = Some(manifest);
     }

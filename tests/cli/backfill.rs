@@ -109,7 +109,8 @@ fn it_judges_the_commits_that_touch_the_inputs_and_leaves_the_work_tree_alone() 
         .exits(0)
         .says("one of 2 commits")
         .says("layout: 2 regressed")
-        .says("1 did not build");
+        .says("1 did not build")
+        .says(&format!("a change from it does not show; run `diffboard run --commit {}`", &start[..10]));
     assert_eq!(history.take_builds(), 1, "it resumes with the one commit that is missing");
     history.run(&format!("backfill {start}.. --retry")).exits(0);
     assert_eq!(history.take_builds(), 1);

@@ -52,6 +52,19 @@ fn it_distrusts_verdicts_that_were_stored_under_other_settings() {
 }
 
 #[test]
+fn it_distrusts_a_store_that_has_every_answer_under_other_commands() {
+    let history = History::new();
+    let [start, unbuilt, _] = history.codes(["", &format!("{PACKED} -D{BROKEN}"), PACKED]);
+    history.run("backfill HEAD").exits(0);
+    history.configure(&format!("reference = 'gcc {PACKED}'"));
+    assert_eq!(bisect(&history, "layout/cases/wide", &start, "HEAD")["direction"], "fix");
+    history.run("backfill HEAD --retry").exits(0).says("2 fixed").never_says("Conditions changed");
+    let config = history.read("diffboard.toml").replace("'src/build'", "'cp src/mycc src/built'");
+    history.write("diffboard.toml", config);
+    assert_eq!(bisect(&history, "layout/cases/wide", &start, "HEAD")["commits"], json!([unbuilt]));
+}
+
+#[test]
 fn it_steps_over_commits_that_do_not_build_and_gives_a_range_where_it_must() {
     let history = History::new();
     let [start, _, _, _, bad, _, first, second, third, _] = history.codes([

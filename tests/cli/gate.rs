@@ -87,6 +87,39 @@ fn what_could_not_be_looked_at_fails_whatever_a_blanket_ticket_says() {
 }
 
 #[test]
+fn no_setting_and_no_choice_of_base_lets_a_worse_commit_through() {
+    let history = History::new();
+    history.record("");
+    history.record(PACKED);
+    history.run("gate main").exits(1).says("2 regressed with no ticket");
+    ticket(&history, "covers: suite:layout\npin:\n  layout/cases/widr: size 1");
+    history.run("check").exits(1).says("did you mean `layout/cases/wid");
+    history.run("gate").says("the pin on `layout/cases/widr` names no case");
+
+    history.configure("[gate.layout]\npaths = 'cases.tx'");
+    history.run("gate").exits(2).says("did you mean `cases.txt`");
+    history.configure("[gate.layout]\npaths = 'cases.txt'");
+    history.record(BROKEN);
+    history.run("gate").exits(1).says("4 broke");
+}
+
+#[test]
+fn a_case_cannot_be_lost_by_an_edit_or_behind_a_partial_run() {
+    let history = History::new();
+    history.configure("[suite.two]\noracle = 'layout'\nsubject = 'gcc'\nfiles = 'two.txt'");
+    history.write("two.txt", "a|int a|a\nb|int b|b\nc|int c|c\n");
+    let whole = history.record("");
+    history.code("");
+    history.run("run layout").exits(0);
+    history.write("two.txt", "a|int a|a\nb|no_such_type b|b\n");
+    history.record("");
+    let baseline = format!("The baseline of `two` is {}", &whole[..10]);
+    history.run("gate").exits(1).says("1 removed, 1 incomparable with no ticket").says(&baseline);
+    ticket(&history, "covers: ['id:two/two/c outcome:absent', 'id:two/two/b outcome:error']");
+    history.run("gate").exits(0);
+}
+
+#[test]
 fn a_branch_is_held_against_the_commit_that_it_left() {
     let history = History::new();
     history.code(PACKED);

@@ -190,7 +190,7 @@ fn a_mistyped_input_is_refused_and_an_absent_one_is_a_warning() {
         sandbox
             .run(line)
             .exits(status)
-            .says("diffboard.toml:2: no commit has the input `flgas`; did you mean `flags`?");
+            .says("diffboard.toml:2: no commit has the path `flgas`; did you mean `flags`?");
     }
     sandbox.write(
         "diffboard.toml",
@@ -200,7 +200,7 @@ fn a_mistyped_input_is_refused_and_an_absent_one_is_a_warning() {
         .write("runtime/new.h", "")
         .run("run layout")
         .exits(0)
-        .says("no commit has the input `runtime`")
+        .says("no commit has the path `runtime`")
         .says("`runtime/new.h` lies in");
 }
 

@@ -1,5 +1,6 @@
 //! `--slurm`, on a real one-node cluster.
 
+use crate::backfill::{BROKEN, History};
 use crate::needs;
 use crate::project::diverging;
 use crate::support::{BINARY, Ran, Sandbox, left_out, source};
@@ -50,4 +51,24 @@ fn a_task_that_is_always_lost_leaves_its_cases_not_run() {
         .commit("Doomed");
     let Some(ran) = on_cluster(&sandbox, r#""$0" run layout --slurm=2 --commit HEAD"#) else { return };
     ran.exits(3).says("12/0/12").says("12 NOT_RUN").says("1 task gave no result in 3 attempts");
+}
+
+#[test]
+fn a_build_that_fails_by_chance_is_tried_again_and_finished_work_is_kept() {
+    needs!("sbatch", "unshare");
+    let history = History::new();
+    let fluke = history.path("../fluke");
+    let build = format!(
+        "rmdir '{}' && exit 1; grep {BROKEN} src/flags && exit 1; cp src/mycc src/built",
+        fluke.display()
+    );
+    history.script("src/build", &build);
+    let [left, _, _] = history.codes(["", BROKEN, ""]);
+    history.run(&format!("run --commit {left} --shard 1/1")).exits(0);
+    std::fs::create_dir(&fluke).unwrap();
+    let script = r#""$0" run --slurm=2 --commit HEAD && "$0" backfill HEAD --slurm && "$0" show HEAD~1"#;
+    let Some(ran) = on_cluster(&history, script) else { return };
+    let ran = ran.exits(3).says("resubmitting 1 task").says("4/0/0").never_says("NOT_RUN");
+    assert_eq!(ran.stderr.matches("submitting 2 tasks").count(), 1, "{}", ran.stderr);
+    ran.says("2 commits judged, 1 did not build").says("$ src/build\n");
 }

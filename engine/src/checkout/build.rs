@@ -20,6 +20,13 @@ pub struct BuildFailure {
     pub log: String,
 }
 
+impl BuildFailure {
+    /// Whether a failure with this summary was one of all these commands.
+    pub(crate) fn has_tried(summary: &str, commands: &[String]) -> bool {
+        !commands.is_empty() && commands.iter().all(|command| summary.contains(&format!("`{command}` ")))
+    }
+}
+
 /// Tries the commands in order until one works.
 pub fn run(
     engine: &Engine,

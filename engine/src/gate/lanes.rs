@@ -55,7 +55,9 @@ impl Rule {
                 .run(diff.into_iter().chain(self.paths.iter().map(String::as_str)))
                 .is_ok_and(|files| files.is_empty())
         };
-        (self.paths.is_empty() && self.labels.is_empty())
+        // Whatever was touched, a commit that does not build has lost every suite.
+        proposal.head.build_failure.is_some()
+            || (self.paths.is_empty() && self.labels.is_empty())
             || self.labels.iter().any(has_label)
             || (!self.paths.is_empty() && !proposal.fork.is_some_and(is_untouched))
     }
@@ -70,11 +72,18 @@ impl Rule {
 }
 
 /// Every suite of the config, every `[gate.NAME]`, and every lane that the evidence names.
-pub(super) fn assess(project: &Project, proposal: &Proposal<'_>, runs: &[Run]) -> Result<Vec<Lane>> {
+pub(super) fn assess(
+    project: &Project,
+    proposal: &Proposal<'_>,
+    runs: &[Run],
+    notes: &mut Vec<String>,
+) -> Result<Vec<Lane>> {
     let key = |name: &str| name.trim().to_lowercase();
     let mut rules = BTreeMap::new();
     for (name, section) in project.config.root.get("gate")?.map_or(Ok(Vec::new()), |gate| gate.children())? {
-        rules.insert(key(&name), section.read::<Rule>()?);
+        let rule = section.read::<Rule>()?;
+        notes.extend(project.check_paths(&section, "paths", &rule.paths)?.iter().map(ToString::to_string));
+        rules.insert(key(&name), rule);
     }
     let mut outside: BTreeMap<String, Vec<&Run>> =
         rules.keys().map(|name| (name.clone(), Vec::new())).collect();

@@ -6,7 +6,7 @@ mod outside;
 
 use std::path::PathBuf;
 
-use diffboard_manifest::{Candidate, Change, Claim, Comparison, Manifest, Pair};
+use diffboard_manifest::{Candidate, Change, Claim, Comparison, Manifest, Pair, Row};
 use serde::Serialize;
 
 pub use lanes::{Lane, LaneStatus};
@@ -66,16 +66,19 @@ impl Gate {
             question.labels.iter().chain(&outside.labels).map(|label| label.trim()).collect();
         let change =
             lanes::Proposal { repo: &repo, fork: baseline.fork.as_deref(), head: &head, labels: &labels };
-        let mut lanes = lanes::assess(project, &change, &outside.runs)?;
+        let mut lanes = lanes::assess(project, &change, &outside.runs, &mut notes)?;
         let is_comparable = is_recorded && baseline.manifest.is_ok();
         let mut base = baseline.manifest.unwrap_or_else(|why| {
             lanes.insert(0, Lane { name: "baseline".into(), status: LaneStatus::Incomplete, detail: why });
             Manifest::new(Default::default())
         });
+        if is_comparable {
+            baseline::fill_in(project, &mut base, &head, &mut notes)?;
+        }
         // The cases of a suite that need not run, and did not, were not removed.
         for lane in lanes.iter().filter(|lane| lane.status == LaneStatus::NotRequired) {
             if !head.suites.contains_key(&lane.name) && base.suites.remove(&lane.name).is_some() {
-                base.cases.retain(|case| diffboard_manifest::Row::suite(case) != lane.name);
+                base.cases.retain(|case| case.suite() != lane.name);
             }
         }
         Ok(Self { base, head, lanes, notes, is_comparable })
@@ -93,6 +96,7 @@ impl Gate {
             // A `known` tag lets a case come in failing. It does not excuse one that used to pass.
             let is_known = !tickets.is_empty()
                 || (matches!(change, Change::Added | Change::Incomparable)
+                    && pair.latest().state().is_finding()
                     && Candidate { pair, tickets: &[] }.is_known());
             Objection { pair, change, tickets, is_known }
         };

@@ -8,6 +8,7 @@ use diffboard_manifest::{ChangeCounts, Comparison, Manifest, Row, State, bucket}
 use serde::Serialize;
 
 use super::Range;
+use super::stale::is_stale;
 use crate::Result;
 use crate::project::Project;
 
@@ -54,6 +55,8 @@ pub struct Survey {
     /// How many commits leave the inputs alone.
     pub skipped: usize,
     pub changes: Vec<Shift>,
+    /// The commit before the range, if it has no verdicts: what changed from it does not show.
+    pub unjudged_start: Option<String>,
 }
 
 impl<'a> Backfill<'a> {
@@ -68,7 +71,7 @@ impl<'a> Backfill<'a> {
         Self { changes_only, ..self }
     }
 
-    /// Also wants the commits that did not build, or at which a suite could say nothing.
+    /// Also wants the commits that did not build, at which a suite could say nothing, or that ran with other commands.
     pub fn retry(self, retry: bool) -> Self {
         Self { retry, ..self }
     }
@@ -100,6 +103,8 @@ impl<'a> Backfill<'a> {
             list.push(step.sha.clone());
         }
         let judged: Vec<usize> = self.judged().collect();
+        survey.unjudged_start = (self.range.has_base && judged.first().is_some_and(|first| *first > 0))
+            .then(|| self.range.steps[0].sha.clone());
         for ends in judged.windows(2) {
             survey.changes.extend(self.shift(ends[0], ends[1])?);
         }
@@ -161,6 +166,7 @@ impl<'a> Backfill<'a> {
     }
 
     fn read_store(&mut self) -> Result<()> {
+        let suites = self.project.config.select(&self.suites)?;
         for step in 0..self.range.steps.len() {
             if self.known.contains_key(&step) || !self.project.store.has(&self.range.steps[step].sha) {
                 continue;
@@ -173,7 +179,9 @@ impl<'a> Backfill<'a> {
             let was_seen =
                 |suite: &String| manifest.cases_of(suite).iter().any(|case| case.state() != State::Unjudged);
             let is_settled = self.suites.iter().all(was_run) || manifest.build_failure.is_some();
-            let is_wanted_again = !is_settled || (self.retry && !self.suites.iter().all(was_seen));
+            let is_outdated = suites.iter().any(|suite| is_stale(self.project, &manifest, suite));
+            let is_wanted_again =
+                !is_settled || (self.retry && (is_outdated || !self.suites.iter().all(was_seen)));
             if is_wanted_again && !self.asked.contains(&step) {
                 continue;
             }

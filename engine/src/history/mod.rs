@@ -3,6 +3,7 @@
 mod backfill;
 mod bisect;
 mod range;
+mod stale;
 mod witness;
 
 pub use backfill::{Backfill, Shift, Survey};

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use diffboard_manifest::{Case, Manifest, Row, State, wording};
 
 use super::Range;
+use super::stale::is_stale;
 use crate::checkout::{Checkout, Source};
 use crate::config::SuiteConfig;
 use crate::project::Project;
@@ -97,6 +98,9 @@ impl<'a> Witness<'a> {
     fn stored(&mut self, step: usize) -> Result<Option<Manifest>> {
         for sha in self.stored_shas(step) {
             let manifest = self.project.store.load(sha)?;
+            if is_stale(self.project, &manifest, self.suite) {
+                continue;
+            }
             let case = manifest.case(&self.id()).filter(|case| case.state() != State::Unjudged);
             let terms = case.map(|case| terms_of(manifest.suites[&self.suite.name].conditions.clone(), case));
             let is_comparable =

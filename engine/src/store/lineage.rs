@@ -65,6 +65,13 @@ impl Store {
         Ok(ordered.into_iter().map(|(_, commit)| commit).collect())
     }
 
+    /// A commit's recorded first-parent ancestors, nearest first.
+    pub fn ancestors(&self, sha: &str) -> Result<Vec<String>> {
+        let mut parents: HashMap<String, String> =
+            self.history()?.into_iter().filter_map(|commit| Some((commit.sha, commit.ancestor?))).collect();
+        Ok(std::iter::successors(parents.remove(sha), |sha| parents.remove(sha)).collect())
+    }
+
     pub(super) fn recorded(&self, sha: &str) -> Option<Recorded> {
         let is_sha = |sha: &String| sha.bytes().all(|byte| byte.is_ascii_hexdigit());
         self.read_json::<Recorded>("commits", sha).filter(|commit| commit.ancestor.iter().all(is_sha))

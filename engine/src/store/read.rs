@@ -11,8 +11,7 @@ use crate::{Complaint, Result};
 
 const MAX_MANIFEST_BYTES: u64 = 1 << 30;
 
-/// The text of a manifest file, for a caller that parses it into rows of its own.
-pub fn read_manifest_text(path: &Path) -> Result<String> {
+pub(super) fn read_manifest_text(path: &Path) -> Result<String> {
     let unreadable =
         |error: io::Error| Complaint::in_file(path, format!("cannot be read as a manifest ({error})"));
     if std::fs::metadata(path).map_err(unreadable)?.len() > MAX_MANIFEST_BYTES {
@@ -53,7 +52,7 @@ fn stream_verdicts(path: &Path) -> Option<Manifest> {
     Some(Manifest { cases, ..manifest }).filter(|manifest| manifest.validate().is_ok())
 }
 
-pub fn unreadable_manifest(path: &Path, error: &ReadError) -> Complaint {
+fn unreadable_manifest(path: &Path, error: &ReadError) -> Complaint {
     let fix = if matches!(error, ReadError::Damaged(_)) {
         "; restore it, or delete it and run its commit again"
     } else {

@@ -59,8 +59,14 @@ impl Found {
     }
 
     fn status_folder(&self, sorted_by_status: bool) -> Option<&str> {
-        let named = self.folders.iter().find(|name| means_closed(name) || starts_with_any(name, &OPEN));
-        named
+        // Where folders go by topic, `fixed-point` and `new-backend` are no statuses.
+        let is_status = |name: &&String| match sorted_by_status {
+            true => means_closed(name) || starts_with_any(name, &OPEN),
+            false => OPEN.iter().chain(&CLOSED).any(|word| word.eq_ignore_ascii_case(name)),
+        };
+        self.folders
+            .iter()
+            .find(is_status)
             .or(self.folders.first().filter(|_| sorted_by_status && self.folders.len() == 1))
             .map(String::as_str)
     }
@@ -81,7 +87,7 @@ impl Tickets {
         walk(root, Path::new(""), &mut found)?;
         found.sort_by(|a, b| a.file.cmp(&b.file));
         // Where even open tickets have a folder, what lies outside the status folders is something else.
-        let rank = |name: &String| OPEN.iter().position(|word| starts_with_any(name, &[word]));
+        let rank = |name: &String| OPEN.iter().position(|word| word.eq_ignore_ascii_case(name));
         let inbox = found
             .iter()
             .filter_map(|file| file.folders.first())

@@ -85,9 +85,9 @@ fn could_be_yaml(line: &str) -> bool {
 fn key_of(line: &str) -> Option<(&str, &str)> {
     let (key, rest) = line.split_once(':')?;
     let key = key.trim_end().trim_matches(['"', '\'']);
-    let is_word =
-        key.starts_with(char::is_alphabetic) && key.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
-    is_word.then_some((key, rest))
+    let is_name = key.starts_with(char::is_alphabetic)
+        && key.chars().all(|c| c.is_alphanumeric() || "-_ ./".contains(c));
+    is_name.then_some((key, rest))
 }
 
 fn fields(lines: &[&str], first_line: usize, remarks: &mut Vec<Remark>) -> Vec<Field> {
@@ -117,7 +117,7 @@ fn fields(lines: &[&str], first_line: usize, remarks: &mut Vec<Remark>) -> Vec<F
                 Value::Texts(vec![rest.trim().into()])
             }
         });
-        Field { key: key.to_lowercase().replace('_', "-"), value, line }
+        Field { key: key.to_lowercase().replace(['_', ' '], "-"), value, line }
     };
     blocks.into_iter().map(field).collect()
 }

@@ -3,9 +3,10 @@
 use std::fmt;
 
 use diffboard_manifest::wording::count;
-use diffboard_manifest::{Candidate, Case, Claim, Group, Manifest, Outcome, Row, State};
+use diffboard_manifest::{Candidate, Case, Claim, Cover, Group, Manifest, Outcome, Row, State};
 
 use super::{Census, Ledger, Ticket, Tickets};
+use crate::{Complaint, nearest};
 
 #[derive(Clone, Debug)]
 pub enum Mismatch<'a> {
@@ -106,6 +107,28 @@ impl Tickets {
         );
         mismatches
     }
+
+    /// A pin on a mistyped case pins nothing, and leaves its ticket covering any answer.
+    pub fn stray_pins(&self, latest: &Manifest) -> Vec<Complaint> {
+        let mut complaints = Vec::new();
+        for ticket in self.iter().filter(|ticket| ticket.is_in_force()) {
+            let Some(claim) = &ticket.claim else { continue };
+            for pin in claim.pins.iter().filter(|pin| !latest.cases.iter().any(|case| pin.applies_to(case))) {
+                let Some(typed) = &pin.case else { continue };
+                let complaint = |fix: &str| {
+                    let message =
+                        format!("the pin on `{typed}` names no case of {}; {fix}", latest.commit.short_sha());
+                    Complaint::at(self.path_of(ticket), ticket.claim_line, message)
+                };
+                let own = latest.cases.iter().filter(|case| claim.selects(*case));
+                complaints.push(match nearest(typed, own.flat_map(|case| [case.id(), case.name()])) {
+                    Some(meant) => complaint(&format!("did you mean `{meant}`?")),
+                    None => complaint("mend or remove it").warning(),
+                });
+            }
+        }
+        complaints
+    }
 }
 
 fn about<'a>(ticket: &'a Ticket, ledger: &Ledger, latest: &'a Manifest) -> Option<Mismatch<'a>> {
@@ -133,6 +156,9 @@ fn about<'a>(ticket: &'a Ticket, ledger: &Ledger, latest: &'a Manifest) -> Optio
     let passing = census.passing.max(passing.len());
     if passing > 0 && census.elsewhere == 0 {
         return ticket.is_in_force().then_some(Mismatch::AllPass { ticket, passing });
+    }
+    if claim.covers.iter().any(Cover::names_absent_cases) {
+        return None;
     }
     let never_matched = standing.cases.is_empty();
     (ticket.is_in_force() || never_matched).then_some(Mismatch::MatchesNothing { ticket, census })

@@ -85,6 +85,28 @@ fn a_status_folder_overrules_the_front_matter_and_sets_other_files_apart() {
         ("layout/c.md", "---\nstatus: Fixed in 2.1\n---\n"),
     ]);
     assert_eq!(flat.iter().map(|ticket| ticket.is_open).collect::<Vec<_>>(), [true, false, false]);
+    let by_topic = load(&[
+        ("fixed-point/a.md", "---\nstatus: open\n---\n"),
+        ("layout/b.md", "---\nstatus: closed\n---\n"),
+        ("new-backend/c.md", "text"),
+    ]);
+    assert_eq!(by_topic.iter().map(|ticket| ticket.is_open).collect::<Vec<_>>(), [true, false, true]);
+}
+
+#[test]
+fn no_slip_in_the_front_matter_makes_a_ticket_cover_more() {
+    let claims =
+        |more: &str| load(&[("a.md", &format!("---\ncovers: suite:x\n{more}\n---\n"))]).claims().len();
+    assert_eq!(claims("status: open\nfound in: [v1, v2]"), 1);
+    for more in [
+        "status: closed\nfound in: [v1, v2]",
+        "\nreported by: a user\nstatus: closed",
+        "status: closed\n  since: [1",
+        "staus: closed",
+        "pins: size 8",
+    ] {
+        assert_eq!(claims(more), 0, "{more}");
+    }
 }
 
 #[test]
@@ -174,6 +196,7 @@ fn each_kind_of_mismatch_fires_and_only_where_it_should() {
         (open, &[".."], &["matches-nothing"]),
         ("covers: id:s/0", &[".."], &["all-pass"]),
         ("covers: id:s/0", &["?."], &[]),
+        ("covers: id:s/1 outcome:absent", &["..", "."], &[]),
         (closed, &["a.", ".."], &[]),
         (closed, &["a.", "..", "a."], &["diverges-again", "uncovered"]),
         (closed, &[".."], &["matches-nothing"]),

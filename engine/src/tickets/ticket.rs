@@ -134,7 +134,7 @@ impl Ticket {
                         *line,
                         "`tracker` is shown as text, since it does not start with https:// or http://",
                     ));
-                } else if let Some(meant) = KEYS.iter().find(|known| strsim::osa_distance(known, key) == 1) {
+                } else if let Some(meant) = meant_key(key) {
                     remarks.push(Remark::warning(
                         *line,
                         format!("`{key}` means nothing to diffboard; did you mean `{meant}`?"),
@@ -146,10 +146,16 @@ impl Ticket {
     }
 }
 
-/// A claim is all or nothing: without a pin that could not be read, it would cover more than was meant.
+/// The key of ours that this one misses by a letter.
+fn meant_key(key: &str) -> Option<&'static str> {
+    KEYS.into_iter().find(|known| strsim::osa_distance(known, key) == 1)
+}
+
+/// A claim is all or nothing: without a pin or a status that could not be read, it would cover more than was meant.
 fn read_claim(id: &str, fields: &[Field], remarks: &mut Vec<Remark>) -> Option<Claim> {
     let mut claim = Claim { covers: Vec::new(), pins: Vec::new(), ticket: id.to_owned() };
-    for field in fields {
+    let has_covers = fields.iter().any(|field| field.key == "covers");
+    for field in fields.iter().filter(|field| has_covers || field.key == "pin") {
         if let Err(why) = extend_claim(&mut claim, field) {
             remarks.push(Remark::void_claim(field.line, &why));
             return None;
@@ -185,7 +191,14 @@ fn extend_claim(claim: &mut Claim, field: &Field) -> Result<(), String> {
         ("pin", Value::Unreadable) => {
             return Err("write `pin` as an answer, a list of answers, or lines of `CASE: 'ANSWER'`".into());
         }
-        _ => {}
+        ("status", Value::Unreadable | Value::Map(_)) => {
+            return Err("write `status` as one word, such as `open` or `closed`".into());
+        }
+        (key, _) => {
+            if let Some(meant @ ("pin" | "status")) = meant_key(key) {
+                return Err(format!("rename `{key}`; did you mean `{meant}`?"));
+            }
+        }
     }
     Ok(())
 }

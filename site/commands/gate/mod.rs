@@ -42,9 +42,8 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
     let question =
         Question { head: args.commit, base: args.base, evidence: args.evidence, labels: args.labels };
     let mut gate = Gate::open(&project, &question)?;
-    gate.notes.extend(
-        tickets.complaints().iter().filter(|complaint| !complaint.is_warning).map(ToString::to_string),
-    );
+    let complaints = [tickets.complaints(), tickets.stray_pins(&gate.head)].concat();
+    gate.notes.extend(complaints.iter().filter(|complaint| !complaint.is_warning).map(ToString::to_string));
     let claims = tickets.claims();
     let objections = gate.objections(&claims);
     let ruling = gate.ruling(&objections);

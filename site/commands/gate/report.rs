@@ -118,13 +118,14 @@ impl<'a> Report<'a> {
         let mut lines: Vec<String> =
             conditions.map(|change| format!("Conditions changed. {change}")).collect();
         lines.extend(self.gate.notes.iter().cloned());
-        lines.extend(self.comparison.as_ref().map(|Comparison { old, new, counts, .. }| {
+        lines.extend(self.comparison.as_ref().map(|comparison @ Comparison { old, counts, .. }| {
             let since = if old.commit.sha.is_empty() {
                 "In all".into()
             } else {
                 format!("Since {}", old.commit.short_sha())
             };
-            format!("{since}: {}. {}", wording::changes(counts), wording::judged(new))
+            let (doubts, judged) = (wording::doubts(comparison), wording::judged_since(comparison));
+            format!("{since}: {}. {doubts}{judged}", wording::changes(counts))
         }));
         lines
     }

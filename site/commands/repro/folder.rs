@@ -58,7 +58,9 @@ impl Folder {
         let scratch = checkout.folder().to_string_lossy();
         if checkout.is_scratch() && commands.contains(&*scratch) {
             copy_tree(checkout.folder(), &self.0.join(BUILD))?;
-            commands = commands.replace(&*scratch, &format!("./{BUILD}"));
+            // Commands change folders, so the path must be absolute, and still move with the script.
+            let moved = repro.commands.iter().map(|command| with_variable(command, &scratch, BUILD));
+            commands = format!("{BUILD}=$PWD/{BUILD}\n{}", moved.collect::<Vec<_>>().join("\n"));
         }
         let about = visible::one_line(&format!(
             "{} at {}: {}",
@@ -109,6 +111,28 @@ impl Folder {
     }
 }
 
+/// Puts a shell variable in place of a text, within whichever quotes that stands.
+fn with_variable(command: &str, text: &str, name: &str) -> String {
+    let (mut result, mut quote, mut is_escaped) = (String::new(), None, false);
+    for (index, piece) in command.split(text).enumerate() {
+        if index > 0 {
+            let around = quote.map(String::from).unwrap_or_default();
+            result += &format!("{around}\"${name}\"{around}");
+        }
+        for character in piece.chars() {
+            match (quote, character) {
+                _ if std::mem::take(&mut is_escaped) => {}
+                (None | Some('"'), '\\') => is_escaped = true,
+                (None, '"' | '\'') => quote = Some(character),
+                (Some(open), _) if open == character => quote = None,
+                _ => {}
+            }
+        }
+        result += piece;
+    }
+    result
+}
+
 fn copy_tree(from: &Path, to: &Path) -> io::Result<()> {
     fs_err::create_dir_all(to)?;
     for entry in fs_err::read_dir(from)? {
@@ -123,4 +147,14 @@ fn copy_tree(from: &Path, to: &Path) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_variable_is_expanded_in_any_quotes() {
+        let command = super::with_variable(r#"printf '[%s]' /x/a '/x/b c' "it's /x" \'/x"#, "/x", "root");
+        let shell = std::process::Command::new("sh").args(["-c", &command]).env("root", "/y z").output();
+        assert_eq!(shell.unwrap().stdout, b"[/y z/a][/y z/b c][it's /y z]['/y z]");
+    }
 }

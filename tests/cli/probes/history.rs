@@ -56,6 +56,9 @@ fn a_repro_runs_alone_and_fails_until_the_bug_is_mended() {
     sandbox.run("repro probes/one --out out").exits(0);
     let run = || Ran::of(sandbox.program("sh").arg("out/run.sh"));
     run().exits(1).says("-good").says("+bad");
+    sandbox.run("repro probes/one --commit HEAD --out kept").exits(0);
+    std::fs::rename(sandbox.path("kept"), sandbox.path("../moved here")).unwrap();
+    Ran::of(sandbox.program("sh").arg("../moved here/run.sh")).exits(1).says("-good").says("+bad");
     sandbox.write("lib/mylibc.h", "");
     run().exits(0);
 }

@@ -41,7 +41,19 @@
     if (files?.length) wasm_bindgen.open_local(new Uint8Array(await files[0].arrayBuffer()));
   }
 
+  /** On a narrow screen, the case that a link names lies below all the controls. */
+  function revealLinkedCase() {
+    const panel = document.getElementById("case");
+    const watcher = new MutationObserver(() => {
+      if (!panel.querySelector("h2")) return;
+      watcher.disconnect();
+      if (panel.getBoundingClientRect().top > innerHeight) panel.scrollIntoView();
+    });
+    if (/[#&]case=/.test(location.hash)) watcher.observe(panel, { childList: true });
+  }
+
   async function start() {
+    revealLinkedCase();
     await wasm_bindgen({ module_or_path: await unpack(WASM) });
     wasm_bindgen.start();
     const chooser = /** @type {HTMLInputElement} */ (document.getElementById("local"));

@@ -8,6 +8,7 @@ mod results;
 #[allow(dead_code)]
 #[path = "../../tests/cli/board/sample.rs"]
 mod sample;
+#[allow(dead_code)]
 #[path = "../../tests/cli/board/server.rs"]
 mod server;
 mod viewer;

@@ -25,6 +25,8 @@ pub struct Point<'a> {
     /// None where nobody could look: a gap, never a zero.
     pub value: Option<usize>,
     pub errors: usize,
+    /// Cases that neither count shows, and that might belong in the value.
+    pub unjudged: usize,
     pub built: bool,
     /// Commits before this one were not measured.
     pub after_gap: bool,
@@ -124,6 +126,9 @@ impl<'a> Chart<'a> {
         if point.errors > 0 {
             label += &format!(", {} error", point.errors);
         }
+        if point.unjudged > 0 {
+            label += &format!(", {} not judged", point.unjudged);
+        }
         if !point.new_conditions.is_empty() {
             label += &format!("; another {}", point.new_conditions.join(", "));
         }
@@ -133,12 +138,15 @@ impl<'a> Chart<'a> {
 
 fn legend(points: &[Point<'_>]) -> Vec<(&'static str, &'static str)> {
     type Sign = (&'static str, &'static str, fn(&Point<'_>) -> bool);
-    const SIGNS: [Sign; 8] = [
+    const SIGNS: [Sign; 9] = [
         ("regressed", "▼ a case got worse", |point| {
             matches!(point.change, Some(Change::Regressed | Change::Broke))
         }),
         ("fixed", "▲ fixed", |point| point.change == Some(Change::Fixed)),
         ("changed", "◆ changed", |point| point.change == Some(Change::Changed)),
+        ("unseen", "■ a case went unseen", |point| {
+            point.change == Some(Change::Unseen) && point.value.is_some()
+        }),
         ("error", "— errors", |point| point.errors > 0),
         ("error", "✕ not built", |point| !point.built),
         ("quiet", "○ not measured", |point| point.built && point.value.is_none()),

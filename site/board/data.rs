@@ -44,21 +44,23 @@ pub fn write_indexes(folder: &Folder, survey: &Survey, tickets: &Tickets) -> Res
 }
 
 /// A case with the texts that the store keeps by digest.
-pub fn whole(store: &Store, case: &Case) -> Case {
+pub fn whole(folder: &Folder, store: &Store, case: &Case) -> Case {
     let mut case = case.clone();
     store.inline(case.texts_mut());
+    if case.texts_mut().any(|text| text.inline().is_none()) {
+        folder.take_step_again();
+    }
     case
 }
 
 fn write_details(folder: &Folder, store: &Store, cases: &[&Case]) -> Result<String> {
-    let json = serde_json::to_string(cases)?;
+    let mut json = serde_json::to_string(cases)?;
+    if json.contains(r#"{"digest":"#) {
+        json =
+            serde_json::to_string(&cases.iter().map(|case| whole(folder, store, case)).collect::<Vec<_>>())?;
+    }
     let name = digest::short([&json]);
-    folder.put_lazily(&paths::details(&name), &name, || {
-        if !json.contains(r#"{"digest":"#) {
-            return script(json.as_bytes());
-        }
-        script(&serde_json::to_vec(&cases.iter().map(|case| whole(store, case)).collect::<Vec<_>>())?)
-    })?;
+    folder.put_lazily(&paths::details(&name), &name, || script(json.as_bytes()))?;
     Ok(name)
 }
 

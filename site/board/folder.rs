@@ -26,6 +26,7 @@ pub struct Folder {
     /// The path and digest of each file put so far, written or found unchanged.
     journal: RefCell<Vec<(String, String)>>,
     written: Cell<usize>,
+    is_step_provisional: Cell<bool>,
     _lock: std::fs::File,
 }
 
@@ -58,6 +59,7 @@ impl Folder {
             own_build,
             journal: RefCell::default(),
             written: Cell::new(0),
+            is_step_provisional: Cell::new(false),
             _lock: lock,
         })
     }
@@ -106,8 +108,15 @@ impl Folder {
         }
         self.journal.take();
         let done = Step { key, value: step()?, files: self.journal.take() };
-        self.remember(name, &done)?;
+        if !self.is_step_provisional.take() {
+            self.remember(name, &done)?;
+        }
         Ok(done.value)
+    }
+
+    /// The step that is under way lacked an input, which the next build may find.
+    pub fn take_step_again(&self) {
+        self.is_step_provisional.set(true);
     }
 
     pub fn recall<T: DeserializeOwned>(&self, name: &str) -> Option<T> {

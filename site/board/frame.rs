@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use anyhow::Result;
 use askama::Template;
 use diffboard_manifest::{Change, digest};
-use diffboard_view::{Chip, Route, term};
+use diffboard_view::{Chip, Route, WITHOUT_TICKET, term};
 
 use super::Source;
 use super::folder::Folder;
@@ -102,7 +102,7 @@ impl Cases {
     }
 
     pub fn without_ticket(&self) -> Self {
-        self.alone().and("outcome:diff,error -side:reference,harness -known")
+        self.alone().and(WITHOUT_TICKET)
     }
 
     pub fn case(&self, id: &str) -> String {
@@ -114,7 +114,7 @@ impl Cases {
     }
 
     pub fn headline(&self, headline: &diffboard_view::Headline) -> String {
-        headline.html("The first recorded commit.", &self.page, &self.route)
+        headline.html("No earlier verdicts to compare with.", &self.page, &self.route)
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use diffboard_engine::tickets::Tickets;
 use diffboard_manifest::{
     Basis, Candidate, Case, Change, ChangeCounts, Claim, Comparison, Group, Manifest, Pair, Problem,
-    ProofStatus, Row, Suite, Tally, wording,
+    ProofStatus, Row, State, Suite, Tally, wording,
 };
 use diffboard_view::{Headline, ONLY_THIS_TARGET, PackedRow, target_of};
 use serde::{Deserialize, Serialize};
@@ -16,6 +16,9 @@ const EXAMPLES_A_CHANGE: usize = 4;
 /// The changes that occur, worst first, each with its count.
 pub type Changes = Vec<(Change, usize)>;
 
+/// For each signature, the cases that had it when they were last compared, and cannot be compared now.
+pub type Hidden = BTreeMap<String, BTreeSet<String>>;
+
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Summary {
     pub subject: String,
@@ -23,7 +26,10 @@ pub struct Summary {
     pub build_log: Option<String>,
     pub headline: Headline,
     pub suites: Vec<SuiteSummary>,
+    /// The base's suites that this commit lacks.
+    pub not_run: Vec<String>,
     pub groups: Vec<GroupSummary>,
+    pub hidden: Hidden,
     pub examples: Vec<Example>,
     pub flips: Vec<(String, Change)>,
     /// Findings that no ticket covers.
@@ -83,6 +89,7 @@ impl Summary {
         comparison: &Comparison<'_, PackedRow>,
         tickets: &Tickets,
         build_log: Option<String>,
+        hidden_before: &Hidden,
     ) -> Self {
         let changed: Vec<Changed<'_>> = comparison.changes().map(|(_, pair)| pair).collect();
         let claims = tickets.claims();
@@ -121,6 +128,8 @@ impl Summary {
                 .iter()
                 .map(|(name, suite)| SuiteSummary::of(name, suite, comparison, &changed))
                 .collect(),
+            not_run: wording::suites_not_run(comparison).cloned().collect(),
+            hidden: hidden(manifest, hidden_before, &comparison.old.cases),
             groups: Group::all(&manifest.cases).into_iter().map(group).collect(),
             examples: examples(comparison, about_cases.iter().filter(is_flip)),
             flips: about_cases
@@ -131,6 +140,10 @@ impl Summary {
             unknown: manifest.cases.iter().filter(is_unknown).count(),
             build_log,
         }
+    }
+
+    pub fn judged_anything(&self) -> bool {
+        self.suites.iter().any(SuiteSummary::looked)
     }
 
     /// Whether a verdict or a condition changed.
@@ -206,6 +219,29 @@ impl GroupSummary {
     pub fn cases(&self) -> usize {
         self.suites.values().sum()
     }
+}
+
+/// A commit that judged nothing is no base and shows no zero, so it needs no list.
+fn hidden(manifest: &Manifest, before: &Hidden, old_cases: &[PackedRow]) -> Hidden {
+    let mut hidden = Hidden::new();
+    if !manifest.judged_anything() {
+        return hidden;
+    }
+    let earlier = before.iter().flat_map(|(signature, ids)| ids.iter().map(move |id| (&**signature, &**id)));
+    for (signature, id) in
+        earlier.chain(old_cases.iter().filter_map(|case| Some((case.signature()?, case.id()))))
+    {
+        let is_hidden = match manifest.case(id) {
+            Some(case) => {
+                !matches!(case.state(), State::Pass | State::Diff) && case.signature() != Some(signature)
+            }
+            None => manifest.cases_of(id.split('/').next().unwrap_or_default()).is_empty(),
+        };
+        if is_hidden {
+            hidden.entry(signature.into()).or_default().insert(id.into());
+        }
+    }
+    hidden
 }
 
 /// As a filter sees it: a case that has lost its bucket or signature is found by the one that it had.

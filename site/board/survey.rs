@@ -10,7 +10,7 @@ use diffboard_manifest::{Comparison, Manifest, digest};
 use diffboard_view::{Catalog, Listed, Rows};
 
 use super::folder::Folder;
-use super::summary::Summary;
+use super::summary::{Hidden, Summary};
 use super::{Source, data, pages};
 
 pub struct Survey {
@@ -82,21 +82,23 @@ impl Survey {
         for (index, recorded) in history.iter().enumerate() {
             let (base, gap) = survey.base_for(parents[index], recorded.unmeasured);
             let base_sha = base.map(|base| history[base].sha.as_str());
+            let hidden = base.map(|base| survey.commits[base].summary.hidden.clone()).unwrap_or_default();
             let key = [
                 &*settings,
+                &serde_json::to_string(&hidden)?,
                 &stamps[index],
                 base_sha.unwrap_or_default(),
                 base.map_or("", |base| &stamps[base]),
             ];
             let summary = folder.once(&format!("summary-{}", recorded.sha), &key, || {
                 survey.summarised += 1;
-                summarise(source, folder, loader, &mut last_rows, base_sha, &recorded.sha)
+                summarise(source, folder, loader, &mut last_rows, base_sha, &hidden, &recorded.sha)
             })?;
             if has_claims && line.get(survey.ledger.shas.len()) == Some(&index) {
                 survey.ledger.record(source.tickets, loader.get(&recorded.sha)?);
             }
             let (sha, subject) = (recorded.sha.clone(), summary.subject.clone());
-            survey.catalog.0.push(Listed { base, built: summary.build_log.is_none(), gap, sha, subject });
+            survey.catalog.0.push(Listed { base, gap, judged: summary.judged_anything(), sha, subject });
             survey.commits.push(Surveyed {
                 recorded: recorded.clone(),
                 parent: parents[index],
@@ -125,10 +127,10 @@ impl Survey {
         self.catalog.base_of(&self.catalog.0[index]).map(|base| base.sha.as_str())
     }
 
-    /// Against a commit that did not build every case would be new, and a regression would hide.
+    /// Against a commit that judged nothing every case would be new, and a regression would hide.
     fn base_for(&self, parent: Option<usize>, unmeasured: usize) -> (Option<usize>, usize) {
         match parent.map(|parent| &self.catalog.0[parent]) {
-            Some(unbuilt) if !unbuilt.built => (unbuilt.base, unbuilt.gap + 1 + unmeasured),
+            Some(blind) if !blind.judged => (blind.base, blind.gap + 1 + unmeasured),
             _ => (parent, unmeasured),
         }
     }
@@ -157,6 +159,7 @@ fn summarise(
     loader: &mut Loader<'_>,
     last_rows: &mut Option<Rows>,
     base: Option<&str>,
+    hidden: &Hidden,
     sha: &str,
 ) -> Result<Summary> {
     let old = match (base, last_rows.take()) {
@@ -168,8 +171,8 @@ fn summarise(
     let new = data::write_commit(folder, source.store, manifest)?;
     let log = manifest.build_failure.as_ref().map(|log| source.store.text(log).unwrap_or_default());
     let comparison = Comparison::of(&old.as_ref().unwrap_or(&new).manifest, &new.manifest);
-    let summary = Summary::of(manifest, &comparison, source.tickets, log);
+    let summary = Summary::of(manifest, &comparison, source.tickets, log, hidden);
     pages::write_suites(source, folder, manifest, &summary, base)?;
-    *last_rows = if summary.build_log.is_some() { old } else { Some(new) };
+    *last_rows = if summary.judged_anything() { Some(new) } else { old };
     Ok(summary)
 }

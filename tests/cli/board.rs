@@ -1,5 +1,6 @@
 //! `site` and `serve`, read without a browser.
 
+mod blind_spots;
 mod faults;
 pub mod reader;
 pub mod sample;
@@ -76,7 +77,11 @@ fn the_front_page_says_what_got_worse_and_what_could_not_be_judged() {
     ];
     assert_reads(&files, "index.html", &[headline]);
     assert_reads(&files, "index.html", &marks);
-    assert_reads(&files, &commit_page(0), &["The first recorded commit.", "Every case was judged."]);
+    assert_reads(
+        &files,
+        &commit_page(0),
+        &["No earlier verdicts to compare with.", "Every case was judged."],
+    );
 }
 
 #[test]
@@ -116,7 +121,7 @@ fn a_suite_of_families_has_its_matrix_its_mutants_and_its_tables() {
 #[test]
 fn a_ticket_shows_its_cases_their_history_and_whether_it_is_stale() {
     let files = build(&sample::project(LATEST));
-    let (first, fixed) = (format!("First seen{}", short(0)), format!("Fixed in{}", short(3)));
+    let (first, fixed) = (format!("First seen{}", short(0)), format!("Fixed by{}", short(3)));
     assert_reads(
         &files,
         "t/early/index.html",

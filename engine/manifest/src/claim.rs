@@ -21,10 +21,28 @@ pub struct Cover {
     names_outcome: bool,
 }
 
+impl Pin {
+    pub fn applies_to<R: Row>(&self, case: &R) -> bool {
+        let names = |id: &str| id.eq_ignore_ascii_case(case.id()) || id.eq_ignore_ascii_case(case.name());
+        self.case.as_deref().is_none_or(names)
+    }
+}
+
 impl Cover {
     pub fn text(&self) -> &str {
         &self.text
     }
+
+    /// Such a filter is about cases that no manifest has any more.
+    pub fn names_absent_cases(&self) -> bool {
+        outcomes_in(&self.text).any(|outcome| outcome.eq_ignore_ascii_case("absent"))
+    }
+}
+
+/// The values of a filter's `outcome:` terms.
+fn outcomes_in(filter: &str) -> impl Iterator<Item = &str> {
+    let terms = filter.split_ascii_whitespace().filter_map(|term| term.split_once(':'));
+    terms.filter(|(key, _)| key.eq_ignore_ascii_case("outcome")).flat_map(|(_, values)| values.split(','))
 }
 
 impl TryFrom<String> for Cover {
@@ -40,9 +58,7 @@ impl TryFrom<String> for Cover {
                         mean nothing; name the cases by `signature:`, `id:` or `feature:`"
                 .into());
         }
-        let names_outcome = text
-            .split_ascii_whitespace()
-            .any(|term| term.split_once(':').is_some_and(|(key, _)| key.eq_ignore_ascii_case("outcome")));
+        let names_outcome = outcomes_in(&text).next().is_some();
         Ok(Self { text, filter, names_outcome })
     }
 }
@@ -94,12 +110,7 @@ impl Claim {
 
     /// True also for a case that has no pin. A case without an answer is pinned by its bucket.
     pub fn pin_holds<R: Row>(&self, case: &R) -> bool {
-        let applies = |pin: &&Pin| {
-            pin.case
-                .as_deref()
-                .is_none_or(|id| id.eq_ignore_ascii_case(case.id()) || id.eq_ignore_ascii_case(case.name()))
-        };
-        let mut pins = self.pins.iter().filter(applies).peekable();
+        let mut pins = self.pins.iter().filter(|pin| pin.applies_to(case)).peekable();
         let answer = case.answer().or(case.bucket()).unwrap_or_default().trim();
         pins.peek().is_none() || pins.any(|pin| pin.answer.trim() == answer)
     }

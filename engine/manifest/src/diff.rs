@@ -52,11 +52,15 @@ impl<'a, R: Row> Pair<'a, R> {
     /// Worse, or a way for something worse to hide: a case that went unseen, vanished or came in failing.
     pub fn fails_gate(&self) -> bool {
         let is_finding = |case: Option<&R>| case.is_some_and(|case| case.state().is_finding());
+        let is_judged = |case: Option<&R>| case.is_some_and(|case| case.state() != State::Unjudged);
         match self.change {
             Some(Change::Regressed | Change::Broke | Change::Unseen | Change::Removed) => true,
             Some(Change::Added) => is_finding(self.new),
-            // Editing a case must not excuse its first failure.
-            Some(Change::Incomparable) => is_finding(self.new) && !is_finding(self.old),
+            // Editing a case must not excuse its first failure, nor its going unseen.
+            Some(Change::Incomparable) => {
+                (is_finding(self.new) && !is_finding(self.old))
+                    || (is_judged(self.old) && !is_judged(self.new))
+            }
             Some(Change::Fixed | Change::Changed) | None => false,
         }
     }

@@ -76,6 +76,41 @@ pub fn judged<R: Row>(manifest: &Manifest<R>) -> String {
     unjudged(manifest).unwrap_or_else(|| "Every case was judged.".into())
 }
 
+/// The suites that the old manifest has and the new one lacks, although it built.
+pub fn suites_not_run<'a, R>(
+    comparison: &Comparison<'a, R>,
+) -> impl Iterator<Item = &'a String> + use<'a, R> {
+    let Comparison { old, new, .. } = *comparison;
+    old.suites.keys().filter(|name| new.build_failure.is_none() && !new.suites.contains_key(*name))
+}
+
+/// What a comparison cannot show, in sentences that each end with a space.
+pub fn doubts<R: Row>(comparison: &Comparison<'_, R>) -> String {
+    let mut doubts = String::new();
+    if comparison.old.build_failure.is_some() {
+        doubts += "The earlier commit did not build. ";
+    }
+    let added =
+        comparison.pairs.iter().filter(|pair| pair.change == Some(Change::Added) && pair.fails_gate());
+    for (number, noun, what) in [
+        (added.count(), "failing case", " had no verdict before. "),
+        (suites_not_run(comparison).count(), "suite", " did not run this time. "),
+    ] {
+        if number > 0 {
+            doubts.extend([&count(number, noun), what]);
+        }
+    }
+    doubts
+}
+
+/// As [`judged`], to follow the [`doubts`].
+pub fn judged_since<R: Row>(comparison: &Comparison<'_, R>) -> String {
+    match suites_not_run(comparison).next() {
+        Some(_) => unjudged(comparison.new).unwrap_or_else(|| "Every other case was judged.".into()),
+        None => judged(comparison.new),
+    }
+}
+
 /// Answers "did it get worse?" in a few words.
 pub fn verdict<R: Row>(comparison: &Comparison<'_, R>) -> &'static str {
     let counts = &comparison.counts;
@@ -94,9 +129,8 @@ pub fn verdict<R: Row>(comparison: &Comparison<'_, R>) -> &'static str {
 
 /// The verdict, the changes, and what could not be judged.
 pub fn headline<R: Row>(comparison: &Comparison<'_, R>) -> String {
-    let earlier =
-        if comparison.old.build_failure.is_some() { " The earlier commit did not build." } else { "" };
-    format!("{}: {}.{earlier} {}", verdict(comparison), changes(&comparison.counts), judged(comparison.new))
+    let (verdict, changes) = (verdict(comparison), changes(&comparison.counts));
+    format!("{verdict}: {changes}. {}{}", doubts(comparison), judged_since(comparison))
 }
 
 impl fmt::Display for ConditionChange<'_> {

@@ -74,7 +74,9 @@ impl<'a> Badge<'a> {
             ProofStatus::Fail => (" proof failed", "#B42318"),
         };
         let basis = if suite.basis == Basis::SelfDifferential { " self-differential" } else { "" };
-        Self { suite: name, value: format!("{}{basis}{remark}", suite.all.tally), colour }
+        let tally = suite.all.tally;
+        let skipped = if tally.skip > 0 { format!(", {} skipped", tally.skip) } else { String::new() };
+        Self { suite: name, value: format!("{tally}{basis}{remark}{skipped}"), colour }
     }
 }
 

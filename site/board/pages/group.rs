@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use anyhow::Result;
 use askama::Template;
-use diffboard_manifest::{Case, Change, Filter, Group, Manifest, Row, wording};
+use diffboard_manifest::{Basis, Case, Change, Filter, Group, Manifest, Row, wording};
 use diffboard_view::{Evidence, Listed, command, paths};
 
 use super::predictors::{self, Predictor};
@@ -24,6 +24,7 @@ const FLIPS_SHOWN: usize = 5;
 #[template(path = "group.html")]
 struct GroupPage<'a> {
     frame: &'a Frame<'a>,
+    survey: &'a Survey,
     group: &'a GroupSummary,
     /// The last commit that has the signature.
     seen: &'a Listed,
@@ -45,7 +46,7 @@ struct GroupPage<'a> {
 enum Fate<'a> {
     Present,
     GoneSince(&'a str),
-    /// No later commit on the latest one's line has judged its suites.
+    /// No later commit on the latest one's line has judged its cases.
     Unknown,
 }
 
@@ -83,11 +84,12 @@ pub fn write(source: &Source<'_>, folder: &Folder, survey: &Survey, loader: &mut
                     seen.short_sha()
                 );
             };
-            let leader = data::whole(source.store, cases.leader());
+            let leader = data::whole(folder, source.store, cases.leader());
             let suites: Vec<String> = group.suites.keys().map(|suite| Filter::quote(suite)).collect();
             let all = frame.cases(None, &seen.sha);
             let page = GroupPage {
                 frame: &frame,
+                survey,
                 group,
                 seen,
                 summary: &survey.commits[index].summary,
@@ -110,11 +112,12 @@ fn population<'a>(manifest: &'a Manifest, group: &'a GroupSummary) -> impl Itera
     group.suites.keys().flat_map(|suite| manifest.cases_of(suite))
 }
 
-/// Zero only where each of the group's suites judged something.
+/// Zero only where each of the group's suites judged something, and none of its cases is out of sight.
 fn point<'a>(survey: &'a Survey, index: usize, group: &GroupSummary) -> Point<'a> {
     let summary = &survey.commits[index].summary;
     let suites = || group.suites.keys().filter_map(|name| summary.suite(name));
-    let looked = suites().filter(|suite| suite.looked()).count() == group.suites.len();
+    let looked = suites().filter(|suite| suite.looked()).count() == group.suites.len()
+        && !summary.hidden.contains_key(&group.signature);
     let here = summary.group(&group.signature);
     Point {
         value: here.map(GroupSummary::cases).or(looked.then_some(0)),
@@ -157,9 +160,7 @@ impl GroupPage<'_> {
     }
 
     fn flip_link(&self, case: &Case, commit: &Listed) -> String {
-        self.frame.to(format!(
-            "compare.html{}",
-            diffboard_view::Route::between(None, &commit.sha).with_case(&case.id).fragment()
-        ))
+        let base = self.survey.catalog.base_of(commit).map(|base| base.sha.as_str());
+        self.frame.cases(base, &commit.sha).and("-change:none").case(&case.id)
     }
 }

@@ -31,6 +31,7 @@ struct TriagePage<'a> {
 #[template(path = "ticket.html")]
 struct TicketPage<'a> {
     frame: &'a Frame<'a>,
+    survey: &'a Survey,
     ticket: &'a Ticket,
     body: String,
     latest: &'a Manifest,
@@ -62,6 +63,7 @@ pub fn write(source: &Source<'_>, folder: &Folder, survey: &Survey, latest: &Man
         });
         let page = TicketPage {
             frame: &frame,
+            survey,
             ticket,
             body: source.tickets.html(ticket, |id| frame.to(paths::ticket(id))),
             latest,
@@ -87,6 +89,17 @@ pub fn write(source: &Source<'_>, folder: &Folder, survey: &Survey, latest: &Man
         &TriagePage { frame: &frame, survey, latest, cases, mismatches: &mismatches, stale },
     )?;
     Ok(stale)
+}
+
+impl TicketPage<'_> {
+    /// Whether the ticket's cases went unjudged just before this commit, so that an earlier one may be the cause.
+    fn follows_gap(&self, sha: &str) -> bool {
+        let Survey { catalog, ledger, .. } = self.survey;
+        let before = ledger.shas.iter().position(|other| other == sha).and_then(|step| step.checked_sub(1));
+        let counted =
+            before.zip(self.history.as_ref()).and_then(|(step, (standing, _))| standing.counts[step]);
+        counted.is_none() || catalog.position(sha).is_some_and(|index| catalog.0[index].gap > 0)
+    }
 }
 
 impl TriagePage<'_> {

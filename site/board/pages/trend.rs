@@ -1,6 +1,6 @@
 //! The points of a chart, from the summaries.
 
-use diffboard_manifest::Change;
+use diffboard_manifest::{Change, Tally};
 use diffboard_view::paths::segment;
 
 use crate::board::chart::Point;
@@ -10,7 +10,7 @@ use crate::board::survey::Survey;
 /// A commit's point, with no value yet.
 pub fn blank(survey: &Survey, index: usize) -> Point<'_> {
     let recorded = &survey.commits[index].recorded;
-    let built = survey.catalog.0[index].built;
+    let built = survey.commits[index].summary.build_log.is_none();
     Point {
         sha: &recorded.sha,
         date: &recorded.date,
@@ -36,7 +36,12 @@ pub fn of_suite<'a>(survey: &'a Survey, line: &[usize], name: &str, bucket: Opti
             Some(_) => ((suite.looked() || tally.total() > 0).then_some(tally.total()), 0),
             None => (suite.looked().then_some(tally.diff), tally.error),
         };
-        point.change = baseline.and_then(|baseline| worst(&baseline.changes));
+        let lost = |tally: Tally| tally.skip + if bucket.is_some() { tally.error } else { 0 };
+        point.unjudged = lost(suite.all.tally) - bucket.map_or(0, |_| lost(tally));
+        // A case that went unseen has moved to another bucket, and its old one only seems to shrink.
+        let unseen =
+            suite.all.changes.iter().map(|(change, _)| *change).find(|change| *change == Change::Unseen);
+        point.change = baseline.and_then(|baseline| worst(&baseline.changes)).or(unseen);
         point.new_conditions = &suite.new_conditions;
         point
     };

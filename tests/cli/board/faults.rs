@@ -1,5 +1,6 @@
 //! `site` beside other people's files, other builds and kills; `serve` asked for what it must not give.
 
+use std::io::Write;
 use std::process::Stdio;
 use std::time::Instant;
 
@@ -117,4 +118,21 @@ fn serve_gives_the_board_and_nothing_beside_it() {
     assert!(get("").body_mut().read_to_string().unwrap().contains("8 regressed"));
     let port = server.url.trim_end_matches('/').rsplit(':').next().unwrap();
     sandbox.run(&format!("serve --port {port}")).exits(2).says("choose another with `--port`");
+}
+
+#[test]
+fn idle_connections_do_not_hold_up_a_page() {
+    let sandbox = sample::project(0);
+    let server = Server::board(&sandbox);
+    let address = server.url.trim_start_matches("http://").trim_end_matches('/');
+    let connect = || std::net::TcpStream::connect(address).unwrap();
+    let get = |stream: &mut std::net::TcpStream, method: &str| {
+        stream.set_read_timeout(Some(std::time::Duration::from_secs(30))).unwrap();
+        write!(stream, "{method} /feed.xml HTTP/1.1\r\nConnection: close\r\n\r\n").unwrap();
+        std::io::read_to_string(stream).unwrap()
+    };
+    assert!(get(&mut connect(), "HEAD").ends_with("\r\n\r\n"));
+    // As for a busy machine's server, they are all there when it next wakes.
+    let mut connections = server.while_stopped(|| Vec::from_iter((0..32).map(|_| connect())));
+    assert!(get(connections.last_mut().unwrap(), "GET").contains("<feed"));
 }

@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Listed {
-    /// The commit that this one is measured against: its nearest recorded ancestor that built.
+    /// The commit that this one is measured against: its nearest recorded ancestor that judged anything.
     pub base: Option<usize>,
-    pub built: bool,
     /// How many commits after `base` and before this one have no verdicts.
     pub gap: usize,
+    /// Whether any case got a verdict.
+    pub judged: bool,
     pub sha: String,
     pub subject: String,
 }
@@ -55,8 +56,10 @@ impl Catalog {
 
     /// The commit after this one, towards the latest where history forks.
     pub fn next(&self, index: usize) -> Option<usize> {
-        let follows = |other: &usize| self.0[*other].base == Some(index);
-        self.ancestry(self.0.len() - 1).find(follows).or_else(|| (index + 1..self.0.len()).find(follows))
+        // A commit without verdicts is nobody's base: what follows it is measured against its own.
+        let base = if self.0[index].judged { Some(index) } else { self.0[index].base };
+        let follows = |other: &usize| *other > index && self.0[*other].base == base;
+        self.ancestry(self.0.len() - 1).find(follows).or_else(|| (0..self.0.len()).find(follows))
     }
 
     /// A commit and the commits that it is measured against in turn, newest first.

@@ -11,6 +11,7 @@ pub struct Headline {
     /// Absent for a commit that is compared with none.
     pub verdict: Option<String>,
     pub counts: Vec<(Change, usize)>,
+    pub doubts: String,
     /// What could not be judged, or that everything was.
     pub judged: String,
     pub all_judged: bool,
@@ -47,7 +48,8 @@ impl Headline {
             verdict: compared.then(|| wording::verdict(comparison).into()),
             counts: comparison.counts.nonzero().collect(),
             all_judged: wording::unjudged(comparison.new).is_none(),
-            judged: wording::judged(comparison.new),
+            doubts: wording::doubts(comparison),
+            judged: wording::judged_since(comparison),
             conditions: comparison.conditions.iter().map(ToString::to_string).collect(),
         }
     }
@@ -56,7 +58,7 @@ impl Headline {
     pub fn sentence(&self) -> String {
         let Some(verdict) = &self.verdict else { return self.judged.clone() };
         let changes = self.counts.iter().flat_map(|&(change, count)| std::iter::repeat_n(change, count));
-        [verdict, ": ", &wording::changes(&changes.collect()), ". ", &self.judged].concat()
+        [verdict, ": ", &wording::changes(&changes.collect()), ". ", &self.doubts, &self.judged].concat()
     }
 
     /// As HTML, with links to the viewer at `page`.

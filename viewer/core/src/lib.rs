@@ -18,7 +18,7 @@ pub use catalog::{Catalog, Flips, Listed};
 pub use exhibit::{Evidence, command, has_details};
 pub use headline::{Chip, Headline};
 pub use phrase::phrase;
-pub use route::{Route, term};
+pub use route::{Route, WITHOUT_TICKET, term};
 pub use rows::{PackedRow, Rows};
 pub use targets::{ONLY_THIS_TARGET, target_of};
 pub use viewer::{End, Screen, Viewer};

@@ -10,6 +10,9 @@ const ESCAPED: &AsciiSet =
 /// What is listed when the URL has no filter.
 const CHANGES: &str = "-change:none";
 
+/// The findings that nobody answers for.
+pub const WITHOUT_TICKET: &str = "outcome:diff,error -side:reference,harness -known";
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Route {
     /// The old commit; by default the one that `b` is measured against.

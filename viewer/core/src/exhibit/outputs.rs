@@ -64,9 +64,16 @@ impl DiffHook for EqualRuns {
 fn align(texts: [&str; 2]) -> Vec<Line> {
     let sides = texts.map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let common = sides[0].iter().zip(&sides[1]).take_while(|(a, b)| a == b).count();
-    let ends = [0, 1].map(|side| sides[side].len().min(common + WINDOW));
+    let mut ends = [0, 1].map(|side| sides[side].len().min(common + WINDOW));
     let mut runs = EqualRuns(Vec::new());
     let Ok(()) = myers::diff_deadline_raw(&mut runs, &sides[0], 0..ends[0], &sides[1], 0..ends[1], None);
+    // Where the window cuts a side short, the other's last lines lack their counterparts and only seem to differ.
+    let is_cut = ends[0] < sides[0].len() || ends[1] < sides[1].len();
+    if let Some((start, length)) =
+        runs.0.last().filter(|(start, length)| is_cut && start[0] + length > common)
+    {
+        ends = start.map(|start| start + length);
+    }
     runs.0.push((ends, 0));
 
     let (mut lines, mut at) = (Vec::new(), [0, 0]);
@@ -138,6 +145,15 @@ mod tests {
     #[test]
     fn a_missing_line_does_not_shift_the_rest() {
         assert_eq!(shown("a\nb\nc\n", "a\nc\n"), ["1 a↵", "2-b↵[]", "2 c↵"]);
+    }
+
+    #[test]
+    fn the_end_of_the_window_invents_no_difference() {
+        let text: String = (0..WINDOW + 500).map(|number| format!("l{number}\n")).collect();
+        assert_eq!(
+            shown(&text, &format!("x\n{text}")),
+            ["1+x↵[]", "2 l0↵", "3 l1↵", "4 l2↵", "(996)", "(501)"]
+        );
     }
 
     #[test]

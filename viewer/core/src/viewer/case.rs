@@ -1,7 +1,7 @@
 //! One case: what differs, since when, and how to reproduce it.
 
 use askama::Template;
-use diffboard_manifest::{Case, Change, Claim, Pair, Row};
+use diffboard_manifest::{Basis, Case, Change, Claim, Pair, Row};
 
 use super::files::LOCAL;
 use super::listing::{Listing, outcome_word, signature_of};
@@ -10,6 +10,7 @@ use crate::{Catalog, Evidence, Flips, Listed, PackedRow, Route, command, html, p
 #[derive(Template)]
 #[template(path = "case.html")]
 pub struct CasePanel<'a> {
+    catalog: &'a Catalog,
     listing: &'a Listing,
     route: &'a Route,
     pair: Pair<'a, PackedRow>,
@@ -47,6 +48,7 @@ impl<'a> CasePanel<'a> {
         let namesakes =
             others.filter_map(|suite| manifest.case(&[suite, "/", case.name()].concat())).collect();
         Self {
+            catalog,
             listing,
             route,
             pair,
@@ -70,12 +72,18 @@ impl<'a> CasePanel<'a> {
         command("repro", self.pair.id(), sha.as_deref().filter(|sha| *sha != LOCAL))
     }
 
+    fn is_self_differential(&self, case: &PackedRow) -> bool {
+        let suite = self.listing.ends[1].manifest.suites.get(case.suite());
+        suite.is_some_and(|suite| suite.basis == Basis::SelfDifferential)
+    }
+
     fn filter_link(&self, key: &str, value: &str) -> String {
         self.route.with_filter(&term(key, value)).fragment()
     }
 
     /// This case, as that commit changed it.
     fn flip_link(&self, commit: &Listed) -> String {
-        Route { a: None, b: Some(commit.sha.clone()), ..self.route.clone() }.fragment()
+        let a = self.catalog.base_of(commit).map(|base| base.sha.clone());
+        Route { a, b: Some(commit.sha.clone()), ..self.route.clone() }.fragment()
     }
 }

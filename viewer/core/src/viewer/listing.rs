@@ -35,7 +35,7 @@ pub struct Listing {
     pub entries: Vec<Entry>,
     matrix: Matrix,
     filter: String,
-    error: Option<FilterError>,
+    pub error: Option<FilterError>,
     /// What `lines` was folded for.
     group: Option<Option<String>>,
     lines: Vec<Line>,

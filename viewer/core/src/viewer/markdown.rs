@@ -16,6 +16,9 @@ pub fn of(listing: &Listing, route: &Route, link: &str) -> String {
     for paragraph in listing.headline.conditions.iter().chain([&listing.headline.sentence()]) {
         let _ = write!(text, "{}\n\n", escape(paragraph));
     }
+    if let Some(error) = &listing.error {
+        return text + "This filter cannot be read. At " + &escape(&error.to_string());
+    }
     let _ =
         write!(text, "{} for: {}\n\n", wording::count(listing.entries.len(), "case"), escape(route.filter()));
     text.push_str("| case | change | was | now | cause |\n|---|---|---|---|---|\n");

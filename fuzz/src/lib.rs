@@ -94,5 +94,5 @@ pub fn ticket(bytes: &[u8]) {
 pub fn checker(bytes: &[u8]) {
     let text = decode(bytes);
     families::flags::listed(&["checker".into(), "--help".into()], &text);
-    assert!(text.contains(families::decoration::entity(&text)));
+    assert!(families::decoration::entity(&text).split("::").all(|name| text.contains(name)));
 }

@@ -1,5 +1,7 @@
 //! The oracle `families`, on real checkers and on faulty wrappers of one.
 
+mod false_passes;
+
 use std::collections::BTreeSet;
 
 use serde_json::Value;
@@ -45,6 +47,7 @@ const BARE: &str = "[adapter.checker]\nextends = 'abidiff'\nhelp = []\noptions =
 fn general_cells_find_abidiffs_violations_and_every_harness_kills_two_mutants() {
     needs!("abidiff", "g++");
     let cells = "['F1/field/debug-info', 'F1/field/snapshot', 'F1/twin/section.debug_str', 'F1/field/member', \
+                 'F1/twin/section.dynamic', \
                  'F2/field/directory', 'F2/opaque', 'F3/decorated', 'F7/wrapper', 'F7/all']";
     let report = Sandbox::new()
         .run(&format!("try families --subject abidiff --format json --set \"cells={cells}\""))
@@ -57,6 +60,7 @@ fn general_cells_find_abidiffs_violations_and_every_harness_kills_two_mutants() 
     finds(&report, "F1/field/member/truncated-new", "f1-silently-cleaner-member");
     finds(&report, "F2/field/directory/empty-new", "f2-reports-differ-directory");
     finds(&report, "F2/opaque/stored/headers", "f2-reports-differ-stored");
+    finds(&report, "F1/twin/section.dynamic/missing-new", "f1-invented-break-section");
     for transform in ["missing-new", "zeroed-new"] {
         let cell = format!("F1/twin/section.debug_str/{transform}");
         finds(&report, &cell, "f1-crash-section");
@@ -93,14 +97,26 @@ fn general_cells_find_abidiffs_violations_and_every_harness_kills_two_mutants() 
 fn general_cells_find_abichecks_violations() {
     needs!("abicheck", "castxml", "clang", "lld-link");
     let cells = "['F1/twin/section.debug_str/zeroed-new', 'F3/anonymous-union/location/own-copy', \
-                 'F3/decorated/decoration.stdcall/round-trip', 'F6/macho-remove']";
+                 'F3/decorated/decoration.stdcall/round-trip', 'F5/enum/cache/header-new', 'F6/macho-remove']";
     let report = Sandbox::new()
         .run(&format!("try families --subject abicheck --format json --set \"cells={cells}\""))
         .exits(1)
         .json();
     finds(&report, "F1/twin/section.debug_str/zeroed-new", "f1-invented-break-section");
     finds(&report, "F3/anonymous-union/location/own-copy", "f3-reports-differ-location");
-    assert_eq!(baseline(&report, "families"), "2/2/0");
+    finds(&report, "F5/enum/cache/header-new", "f5-reports-differ-cache");
+    assert_eq!(baseline(&report, "families"), "2/3/0");
+}
+
+#[test]
+fn an_older_abicheck_is_driven_by_its_own_commands_and_has_its_own_violations() {
+    needs!("abicheck-0.5", "castxml");
+    let cells = "['F1/field/debug-info/missing-old', 'F3/anonymous-union/location/own-copy', 'F4/enum-middle/*/E_MAX']";
+    let command = "try families --subject abicheck-0.5 --set adapter=abicheck --format json";
+    let report = Sandbox::new().run(&format!("{command} --set \"cells={cells}\"")).exits(1).json();
+    finds(&report, "F1/field/debug-info/missing-old", "f1-silently-cleaner-debug-info");
+    finds(&report, "F4/enum-middle/enum-middle/E_MAX", "f4-severity-by-name-enum-middle");
+    assert_eq!(baseline(&report, "families"), "1/2/0");
 }
 
 #[test]

@@ -23,16 +23,16 @@ pub struct Activity {
 }
 
 impl Activity {
-    pub fn after(bench: &Workbench, switch: &Switch, output: &Output) -> Self {
+    pub fn after(bench: &Workbench, switch: &Switch, cache: Option<&Switch>, output: &Output) -> Self {
         let printed = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+        let is_confirmed = |switch: &Switch| {
+            switch.says.as_ref().is_some_and(|says| printed.iter().any(|text| says.is_match(text)))
+        };
         Self {
             cache_filled: !cache_entries(bench).is_empty(),
-            cache_read: false,
+            cache_read: cache.is_some_and(is_confirmed),
             threads: bench.path(THREAD_LOG).metadata().map_or(0, |log| log.len()),
-            confirmed: switch
-                .says
-                .as_ref()
-                .is_some_and(|says| printed.iter().any(|text| says.is_match(text))),
+            confirmed: is_confirmed(switch),
         }
     }
 }

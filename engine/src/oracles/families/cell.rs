@@ -50,6 +50,12 @@ pub enum Demand {
     SameSeverity(Option<Heuristic>),
 }
 
+impl Demand {
+    pub fn allows_refusal(&self) -> bool {
+        matches!(self, Self::EqualOrRefused(_) | Self::SameAcceptance)
+    }
+}
+
 /// What has to be seen before an optimisation counts as having run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Engaged {

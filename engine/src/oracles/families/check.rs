@@ -7,7 +7,7 @@ use super::Families;
 use super::cell::Test;
 use super::classes::Origin;
 use super::harness::coverage::Uncovered;
-use super::harness::history::committed_versions;
+use super::harness::history::{committed_versions, is_cut_short};
 use super::harness::registry::{Registry, World};
 use crate::tickets::Tickets;
 use crate::{Complaint, Result, input};
@@ -32,6 +32,11 @@ impl Families<'_> {
         if let Some((file, registry)) = &self.registries.own {
             complaints.extend(placed(file, self.registry_problems(file, registry)?));
         }
+        let shrinking = self.uncovered_file.iter().chain(self.registries.own.iter().map(|(file, _)| file));
+        complaints.extend(shrinking.filter(|file| is_cut_short(file)).map(|file| {
+            let message = "may only shrink, which a shallow clone cannot show; run `git fetch --unshallow`";
+            Complaint::in_file(file, message).warning()
+        }));
         Ok(complaints)
     }
 

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde_json::json;
+
 use super::fixture::{Fixture, RealPair};
 use crate::config::Section;
 use crate::{Result, Setup, input};
@@ -35,10 +37,28 @@ impl Corpus {
                         .complain("", format!("two pairs are named `{name}`; rename one"))
                         .into());
                 }
+                if corpus.identity_of(&name).is_some() {
+                    return Err(section
+                        .complain("", format!("`{name}` is a built-in pair; rename yours"))
+                        .into());
+                }
                 corpus.add(name, &section)?;
             }
         }
         Ok(corpus)
+    }
+
+    /// All of a pair that can decide a verdict.
+    pub fn identity_of(&self, name: &str) -> Option<String> {
+        let built = self.fixtures.get(name).map(|pair| {
+            let Fixture { language, format, truth, scope, about, header, source, client, neutral, .. } = pair;
+            json!([language, format.name(), truth, scope, about, header, source, client, neutral])
+        });
+        let real = self.real.get(name).map(|pair| {
+            let RealPair { old, new, library, headers, truth, scope, about, .. } = pair;
+            json!([old, new, library, headers, truth, scope, about])
+        });
+        built.or(real).map(|parts| parts.to_string())
     }
 
     fn add(&mut self, name: String, section: &Section) -> Result<()> {
@@ -48,8 +68,6 @@ impl Corpus {
                 complain("the name goes into ids; use letters, digits, `-`, `_` and `.`".into()).into()
             );
         }
-        self.fixtures.remove(&name);
-        self.real.remove(&name);
         if section.read::<toml::Table>()?.contains_key("old") {
             let pair: RealPair = section.read()?;
             pair.validate().map_err(complain)?;

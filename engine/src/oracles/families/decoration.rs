@@ -54,16 +54,21 @@ impl Decoration {
     }
 }
 
-/// The outermost name that a finding's symbol is about. With less evidence a checker may call the same
-/// broken thing `shape`, `shape::area` or `_ZTV5shape`, and that is not a new break.
-pub fn entity(symbol: &str) -> &str {
+/// The qualified name that a finding's symbol is about, up to any template or function arguments:
+/// `geo::shape` for `_ZTVN3geo5shapeE`, `geo::shape<int>` and `geo::shape@@V1` alike.
+pub fn entity(symbol: &str) -> String {
     let name = Decoration::decode(symbol, false).map_or(symbol, |(_, name)| name);
-    let mangled =
-        name.strip_prefix("_Z").map(|rest| rest.trim_start_matches(|c: char| c.is_ascii_uppercase()));
-    match mangled.and_then(counted_name) {
-        Some((outermost, _)) => outermost,
-        None => name.split([':', '<', '(']).next().unwrap_or(name),
-    }
+    demangled(name).unwrap_or_else(|| name.split(['<', '(']).next().unwrap_or(name).to_owned())
+}
+
+fn demangled(symbol: &str) -> Option<String> {
+    let encoding = symbol.strip_prefix("_Z")?;
+    let (marks, names) = encoding.split_at(encoding.find(|c: char| !c.is_ascii_uppercase())?);
+    let names = std::iter::successors(counted_name(names), |(_, rest)| counted_name(rest));
+    // Unless the name is nested, what follows it is the type of an argument.
+    let depth = if marks.contains('N') { usize::MAX } else { 1 };
+    let path: Vec<&str> = names.take(depth).map(|(name, _)| name).collect();
+    (!path.is_empty()).then(|| path.join("::"))
 }
 
 /// Splits Itanium's `5shape...` into the name and the rest.
@@ -107,23 +112,22 @@ mod tests {
 
         #[test]
         fn any_text_has_an_entity(symbol in "(_Z[NT]{0,2}[0-9]{0,30})?.{0,9}") {
-            prop_assert!(symbol.contains(entity(&symbol)));
+            prop_assert!(entity(&symbol).split("::").all(|name| symbol.contains(name)));
         }
     }
 
     #[test]
     fn spellings_of_one_thing_share_an_entity() {
-        for symbol in [
-            "shape",
-            "shape::area",
-            "_ZTV5shape",
-            "_ZNK5shape4areaEv",
-            "_ZN5shapeD2Ev",
-            "shape<int>",
-            "shape@@V1",
+        for (name, symbols) in [
+            (
+                "shape",
+                &["shape", "_ZTV5shape", "_ZN5shapeD2Ev", "_Z5shape5point", "shape<int>", "shape@@V1"][..],
+            ),
+            ("geo::shape", &["_ZTVN3geo5shapeE", "_ZN3geo5shapeC1Ev", "geo::shape<int>::area"]),
+            ("geo::shape::area", &["_ZNK3geo5shape4areaE5point", "geo::shape::area(geo::point)"]),
+            ("_shape", &["_shape@@8"]),
         ] {
-            assert_eq!(entity(symbol), "shape");
+            symbols.iter().for_each(|symbol| assert_eq!(entity(symbol), name));
         }
-        assert_eq!(entity("_shape@@8"), "_shape");
     }
 }

@@ -9,7 +9,7 @@ use super::decoration::entity;
 use super::evidence;
 use super::fixture::Truth;
 use super::harness::heuristic;
-use super::harness::relation::{self, Held, Relation, some_of};
+use super::harness::relation::{self, Answer, Held, Relation, some_of};
 use super::reader::{Report, Severity};
 use super::run::Run;
 use super::workbench::{Attempt, harness_fault};
@@ -41,8 +41,12 @@ pub fn verdict<T>(
 
 pub fn pair(cell: &Cell, demand: &Demand, runs: &Observed<(&Run, &Run)>) -> Attempt<Verdict> {
     let (base, other) = **runs;
-    if !matches!(demand, Demand::EqualOrRefused(_) | Demand::SameAcceptance) {
+    if !demand.allows_refusal() {
         accepted(base)?;
+    }
+    // A refusal differs from every verdict, and is still no sign of a heuristic.
+    if matches!(demand, Demand::SameSeverity(Some(_))) {
+        accepted(other)?;
     }
     let held = demanded(demand, base, other);
     if let (Ok(()), Demand::EqualWhen(engaged)) = (&held, demand) {
@@ -60,7 +64,9 @@ pub fn pair(cell: &Cell, demand: &Demand, runs: &Observed<(&Run, &Run)>) -> Atte
 fn demanded(demand: &Demand, base: &Run, other: &Run) -> Held {
     let (base, other) = (&base.report.answer, &other.report.answer);
     match demand {
-        Demand::DegradesOpenly(loss) => relation::degrades_openly(base, other, *loss),
+        Demand::DegradesOpenly(loss) => {
+            no_invented_verdict(base, other).and_then(|()| relation::degrades_openly(base, other, *loss))
+        }
         Demand::Equal(dropped) | Demand::EqualOrRefused(dropped) => relation::equal(base, other, dropped),
         Demand::EqualWhen(_) => relation::equal(base, other, &[]),
         Demand::SameAcceptance => {
@@ -76,6 +82,18 @@ fn demanded(demand: &Demand, base: &Run, other: &Run) -> Held {
     }
 }
 
+/// A verdict can get worse for a reason that the adapter does not read as a finding.
+fn no_invented_verdict(full: &Answer<Severity>, ablated: &Answer<Severity>) -> Held {
+    let is_invented = ablated.verdict > full.verdict && ablated.verdict >= Some(Severity::ApiBreak);
+    Relation::NoInventedBreak.demand(!is_invented, || {
+        let moved = format!("{} became {}", full.verdict_word(), ablated.verdict_word());
+        match Vec::from_iter(&ablated.breaks).as_slice() {
+            [] => moved,
+            breaks => format!("{moved}, for {}", some_of(breaks)),
+        }
+    })
+}
+
 /// What is lacking for the optimisation to count as having been off in one run and on in the other.
 fn unproven(engaged: Engaged, plain: &Run, optimised: &Run) -> Option<&'static str> {
     let (off, on) = (plain.activity, optimised.activity);
@@ -88,7 +106,7 @@ fn unproven(engaged: Engaged, plain: &Run, optimised: &Run) -> Option<&'static s
         ),
         Engaged::Threads => (more_threads, "asking for more threads started no more"),
         Engaged::WarmCache => (
-            was_filled && on.cache_read,
+            was_filled && on.cache_read && !off.cache_read,
             "the second run read no cache entry, or the disk keeps no access times",
         ),
         Engaged::OtherAnswerCached => (was_filled, "the first run left nothing in the cache"),
@@ -151,7 +169,7 @@ fn claimed(claim: &Claim, report: &Report) -> Held {
             // A checker may report the symbol as it stands or the name behind it.
             answer.breaks = breaking
                 .iter()
-                .map(|said| if said == symbol { name } else { entity(said) }.to_owned())
+                .map(|said| if said == symbol { name.clone() } else { entity(said) })
                 .collect();
             if *is_control {
                 relation::distinct(&answer, name)
@@ -170,6 +188,6 @@ fn counts(report: &Report) -> BTreeMap<&str, usize> {
     counts
 }
 
-fn accepted(run: &Run) -> Attempt<()> {
+pub fn accepted(run: &Run) -> Attempt<()> {
     if run.report.answer.verdict.is_some() { Ok(()) } else { Err(run.as_fault().into()) }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use diffboard_manifest::digest;
 use toml::{Table, Value};
 
 use super::adapter::Adapter;
@@ -99,6 +100,14 @@ impl Layers {
             .map_err(|error| locate(&self.section, &error.to_string()))?;
         adapter.validate().map_err(|why| locate(&self.section, &why))?;
         Ok(adapter)
+    }
+
+    /// Covers the tables of every version, so it holds still while the checker's version moves.
+    pub fn digest(&self) -> String {
+        let text = |layer: &Layer| {
+            format!("{}\n{}", layer.version.as_ref().map_or("", |it| it.as_str()), layer.table)
+        };
+        digest::short(self.layers.iter().map(text))
     }
 
     pub fn complain(&self, message: &str) -> Complaint {

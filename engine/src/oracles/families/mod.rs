@@ -96,17 +96,7 @@ impl Oracle for Families<'_> {
         let listed = |cell: &Cell| {
             let name = cell.name();
             // The input is the pair alone: commands and switches differ between versions of a checker.
-            let built = self
-                .corpus
-                .fixtures
-                .get(&cell.fixture)
-                .map(|pair| format!("{}{}{:?}", pair.header, pair.source, pair.client));
-            let real = self
-                .corpus
-                .real
-                .get(&cell.fixture)
-                .map(|pair| format!("{} {} {}", pair.old, pair.new, pair.library));
-            let inputs = built.or(real);
+            let inputs = self.corpus.identity_of(&cell.fixture);
             let features =
                 vec![format!("family-{}", cell.family).to_lowercase(), format!("site-{}", cell.site_kind())];
             Listed {
@@ -129,8 +119,9 @@ impl Oracle for Families<'_> {
             .clone()
             .filter(|_| !self.tool.is_in_checkout())
             .map(|version| ("subject version".to_owned(), version));
-        let mut description =
-            Description::new(Basis::Relation, self.tool.conditions().into_iter().chain(version));
+        let adapter = ("adapter".to_owned(), self.layers.digest());
+        let conditions = self.tool.conditions().into_iter().chain(version).chain([adapter]);
+        let mut description = Description::new(Basis::Relation, conditions);
         for cell in self.selected.iter().map(|index| &self.cells[*index]) {
             let (family, site) = (cell.family, cell.site_kind());
             description
@@ -188,7 +179,8 @@ impl Families<'_> {
         if let Some(missing) = self.tool.missing() {
             return Err(missing.into());
         }
-        let first = |trial| mutant.map_or_else(|| self.shared_run(trial), |mutant| self.run(mutant, trial));
+        let first =
+            |trial: &Trial| mutant.map_or_else(|| self.shared_run(trial), |mutant| self.run(mutant, trial));
         match &cell.test {
             Test::Skip(reason) => Ok(Verdict::skip(reason)),
             Test::Unlisted(blind) | Test::Inventory(Err(blind)) => Err(blind.clone().into()),
@@ -196,6 +188,11 @@ impl Families<'_> {
                 let program = &self.adapter.routes[&trials[1].route].command.0[0];
                 if program.starts_with("{bin}") && self.checker().program(program).is_err() {
                     return Ok(Verdict::skip(format!("this installation has no {program}")));
+                }
+                // Refusing a damaged input shows nothing of a route that refuses every input.
+                let controls = if trials[0].ablations.is_empty() { &trials[..1] } else { &trials[..] };
+                for control in controls.iter().filter(|_| demand.allows_refusal()) {
+                    judge::accepted(&*first(&Trial { ablations: Vec::new(), ..control.clone() })?)?;
                 }
                 let (base, other) =
                     (first(&trials[0])?, self.run(mutant.unwrap_or(self.checker()), &trials[1])?);

@@ -48,7 +48,7 @@ impl Performer<'_> {
         let unread = activity::mark_unread(&self.bench)?;
         let headers = if matches!(trial.varied, Some(Varied::Request)) { &[][..] } else { &trial.headers };
         let run = self.compare(headers)?;
-        let cache_read = activity::was_read(&unread);
+        let cache_read = run.activity.cache_read || activity::was_read(&unread);
         Ok(run.map(|run| Run { activity: Activity { cache_read, ..run.activity }, primer, ..run }))
     }
 
@@ -240,7 +240,9 @@ impl Performer<'_> {
                 self.relocated(if writes_file { &written } else { &output.stdout }, route.read.is_json());
             let stderr = self.relocated(&output.stderr, false);
             let library = trial.releases[0].library().replace("lib/", "");
-            let read = route.read.read(&Output { exit, report: &text, stderr: &stderr }, &library);
+            let had_everything = trial.ablations.is_empty();
+            let read =
+                route.read.read(&Output { exit, report: &text, stderr: &stderr, had_everything }, &library);
             let mut report = read.map_err(|why| format!("gave no answer: {why}"))?;
             if report.answer.verdict.is_none() {
                 return Ok(Run::refused(exit, &ran));
@@ -251,7 +253,12 @@ impl Performer<'_> {
                 report,
                 exit,
                 text,
-                activity: Activity::after(&self.bench, &trial.switch, output),
+                activity: Activity::after(
+                    &self.bench,
+                    &trial.switch,
+                    adapter.switches.cache.as_ref(),
+                    output,
+                ),
                 primer: None,
             })
         })?)

@@ -124,6 +124,8 @@ pub struct Output<'a> {
     pub exit: i32,
     pub report: &'a str,
     pub stderr: &'a str,
+    /// Nothing was taken from its input.
+    pub had_everything: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -182,7 +184,7 @@ impl Reader {
         let whole = self.parse(output.report)?;
         let member =
             self.member.as_ref().and_then(|path| select(&whole, &path.replace("{name}", library)).pop());
-        let scope = member.map_or(&whole, |(_, member)| member);
+        let scope = member.as_ref().map_or(&whole, |(_, member)| member);
         let said = if self.is_json() { text_at(scope, &self.verdict) } else { output.report.to_owned() };
         let meaning = self.meaning(output.exit, &said).ok_or_else(|| match said.lines().next() {
             Some(word) if self.is_json() => format!("the adapter has no rule for the verdict {word}"),
@@ -191,17 +193,28 @@ impl Reader {
         })?;
         let Some(verdict) = meaning.0 else { return Ok(Report::refusal()) };
 
+        if self.member.is_some() && member.is_none() && output.had_everything {
+            return Err(format!("the report has no member {library}"));
+        }
+
         let findings = self.findings.read(scope, self.format);
         let breaks: BTreeSet<String> = findings
             .iter()
             .filter(|finding| finding.breaking)
-            .map(|finding| entity(&finding.symbol).to_owned())
+            .map(|finding| entity(&finding.symbol))
             .collect();
         let levels = self.assurance(scope)?;
         let assurance = levels.iter().map(|(field, (rank, _))| (field.clone(), *rank)).collect();
         let levels: BTreeMap<_, _> = levels.into_iter().map(|(field, (_, level))| (field, level)).collect();
         let gaps = self.gaps.iter().flat_map(|rule| rule.read(scope, output)).collect();
-        let document = json!({"verdict": verdict, "breaks": breaks, "findings": findings, "assurance": levels, "report": whole});
+        let document = json!({
+            "verdict": verdict,
+            "exit": output.exit,
+            "breaks": breaks,
+            "findings": findings,
+            "assurance": levels,
+            "report": whole,
+        });
         Ok(Report {
             answer: Answer { verdict: Some(verdict), breaks, assurance, gaps, document },
             findings,

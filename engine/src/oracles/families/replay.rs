@@ -93,21 +93,23 @@ impl Families<'_> {
         let cell = self
             .cell_of(class)
             .ok_or_else(|| harness_fault("finds no such cell as the class names; run `diffboard check`"))?;
-        let control = self.judge_cell(cell, None)?;
+        let (lab, patch) = (self.setup.lab(), class.patch.as_deref().unwrap_or_default());
+        let work_tree = || MutantCheckout::of_work_tree(lab, &self.setup.session.checkout_folder());
+        let control = match class.origin {
+            Origin::Wrapper => self.judge_cell(cell, None)?,
+            // A copy that fails for being a copy, such as without an ignored file, would kill every mutant.
+            Origin::Project => self.built_from(cell, work_tree()??.path())?.into_inner(),
+        };
         if control.outcome() != Outcome::Pass {
             return Ok(Replay { control, mutated: None });
         }
-        let (lab, patch) = (self.setup.lab(), class.patch.as_deref().unwrap_or_default());
         let mutated = match class.origin {
             Origin::Wrapper => {
                 let script = super::builtin_text(self.setup, "mutants/wrapper.sh").unwrap_or_default();
                 let checkout = MutantCheckout::of_files(lab, &[("wrapper.sh", script.as_bytes())])?;
                 checkout.replay(patch, |root| settle(self.behind_wrapper(cell, &root.join("wrapper.sh"))))?
             }
-            Origin::Project => {
-                let checkout = MutantCheckout::of_work_tree(lab, &self.setup.session.checkout_folder())??;
-                checkout.replay(patch, |root| settle(self.built_from(cell, root)))?
-            }
+            Origin::Project => work_tree()??.replay(patch, |root| settle(self.built_from(cell, root)))?,
         };
         Ok(Replay { control, mutated: Some(mutated??) })
     }
@@ -136,7 +138,7 @@ impl Families<'_> {
                 .timeout(BUILD_TIMEOUT);
             let ran = bench.run(&job.alias(root, "."))?;
             Ok(ran.observe(|output| {
-                output.succeeded().then_some(()).ok_or_else(|| "could not build the mutant".into())
+                output.succeeded().then_some(()).ok_or_else(|| "could not build the scratch checkout".into())
             })?)
         };
         let first = build(builds.first().map_or("true", String::as_str));

@@ -106,5 +106,5 @@ fn among_neighbours(trial: Trial, changing: bool) -> Trial {
 
 /// Leaves the verdict and the breaks to be compared.
 fn all_but_the_breaks() -> Vec<String> {
-    ["/report", "/findings", "/assurance"].map(String::from).into()
+    ["/report", "/exit", "/findings", "/assurance"].map(String::from).into()
 }

@@ -12,12 +12,16 @@ pub fn cells(matrix: &Matrix) -> Vec<Cell> {
     for (name, fixture) in matrix.corpus.fixtures.iter().filter(|(_, fixture)| fixture.neutral.is_none()) {
         let needs_headers = fixture.scope == Scope::PublicApi;
         for (transform, headers) in [("plain", false), ("headers", true)] {
-            if (headers && !matrix.gives_headers(fixture)) || (!headers && needs_headers) {
+            let lacks_headers = headers && !matrix.gives_headers(fixture);
+            if headers != needs_headers && (lacks_headers || needs_headers) {
                 continue;
             }
             let claim =
                 Claim::Truth { truth: fixture.truth, about: fixture.about.clone(), why: fixture.why.clone() };
             let test = matrix.if_it_reads(fixture.format, || {
+                if lacks_headers {
+                    return matrix.lacks("way to take headers");
+                }
                 Test::single(Trial::of(fixture).with_headers(headers), claim)
             });
             cells.push(

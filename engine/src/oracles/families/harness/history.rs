@@ -18,3 +18,9 @@ pub fn committed_versions<T: DeserializeOwned>(file: &Path) -> Vec<T> {
     };
     read().unwrap_or_default()
 }
+
+/// In a shallow clone, an entry that was added before the cut looks as if it had always been there.
+pub fn is_cut_short(file: &Path) -> bool {
+    let ask = || Repo::open(file.parent()?).ok()?.run(["rev-parse", "--is-shallow-repository"]).ok();
+    ask().is_some_and(|answer| answer.trim() == "true")
+}

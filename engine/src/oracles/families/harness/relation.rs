@@ -123,7 +123,8 @@ pub fn degrades_openly<V: Ord + Display>(full: &Answer<V>, ablated: &Answer<V>, 
         return Ok(());
     }
     let moved = format!("{} became {}", full.verdict_word(), ablated.verdict_word());
-    let invented: Vec<&String> = ablated.breaks.difference(&full.breaks).collect();
+    let is_known = |now: &str| full.breaks.iter().any(|was| encloses(was, now) || encloses(now, was));
+    let invented: Vec<&String> = ablated.breaks.iter().filter(|now| !is_known(now)).collect();
     Relation::NoInventedBreak
         .demand(invented.is_empty(), || format!("{moved}, with a new break of {}", some_of(&invented)))?;
 
@@ -140,6 +141,11 @@ pub fn degrades_openly<V: Ord + Display>(full: &Answer<V>, ablated: &Answer<V>, 
     Relation::GapStated.demand(stated || loss == Loss::Part, || {
         format!("the verdict is {} with the same assurance, and no gap is stated", ablated.verdict_word())
     })
+}
+
+/// With less evidence a checker may blame `shape` for `shape::area`, or the reverse, and that is no new break.
+fn encloses(outer: &str, inner: &str) -> bool {
+    inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with("::"))
 }
 
 /// F2, F3 and F5: the verdicts are equal, and so are the documents without the `dropped` paths.
@@ -235,6 +241,14 @@ mod tests {
                 "{ablated:?}"
             );
         }
+    }
+
+    #[test]
+    fn a_break_elsewhere_in_a_namespace_is_new() {
+        let full = answer(2, &["geo::shape"], 1, &[]);
+        let holds = |name| degrades_openly(&full, &answer(2, &[name], 1, &[]), Loss::Part).is_ok();
+        assert!(holds("geo") && holds("geo::shape::area"));
+        assert!(!holds("geo::point") && !holds("geo::shapes"));
     }
 
     #[test]

@@ -2,9 +2,11 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
+use std::ops::Range;
 use std::path::Path;
 
 use diffboard_manifest::{Case, Manifest, ReadError};
+use memchr::memmem::{Finder, FinderRev};
 use serde::de::IgnoredAny;
 
 use crate::{Complaint, Result};
@@ -36,9 +38,13 @@ fn stream_verdicts(path: &Path) -> Option<Manifest> {
         .filter(|file| file.metadata().is_ok_and(|file| file.len() <= MAX_MANIFEST_BYTES))?;
     let mut lines = BufReader::with_capacity(1 << 16, file);
     let (mut line, mut rest, mut cases, mut in_cases) = (String::new(), String::new(), Vec::new(), false);
+    let evidence = Evidence::new();
     while lines.read_line(&mut line).ok()? > 0 {
         in_cases = in_cases && line != "],\n";
         if in_cases {
+            if let Some(span) = evidence.span_in(&line) {
+                line.replace_range(span, "");
+            }
             cases.push(
                 serde_json::from_str::<Case<IgnoredAny>>(line.trim_end_matches([',', '\n'])).ok()?.into(),
             );
@@ -52,6 +58,30 @@ fn stream_verdicts(path: &Path) -> Option<Manifest> {
     Some(Manifest { cases, ..manifest }).filter(|manifest| manifest.validate().is_ok())
 }
 
+/// Finds a case's evidence in its line, which is several times quicker than parsing past it.
+struct Evidence {
+    start: Finder<'static>,
+    end: FinderRev<'static>,
+    other_case: Finder<'static>,
+}
+
+impl Evidence {
+    /// A quote inside a string has a backslash before it, so no string can hold one of these.
+    fn new() -> Self {
+        Self {
+            start: Finder::new(r#""evidence":["#),
+            end: FinderRev::new(r#"}],""#),
+            other_case: Finder::new(r#""outcome":"#),
+        }
+    }
+
+    /// A string that ends in `}],` gives a wrong span. What is left is then no JSON, and the full parser takes over.
+    fn span_in(&self, line: &str) -> Option<Range<usize>> {
+        let span = self.start.find(line.as_bytes())?..self.end.rfind(line)? + "}],".len();
+        self.other_case.find(line.as_bytes().get(span.clone())?).is_none().then_some(span)
+    }
+}
+
 fn unreadable_manifest(path: &Path, error: &ReadError) -> Complaint {
     let fix = if matches!(error, ReadError::Damaged(_)) {
         "; restore it, or delete it and run its commit again"
@@ -59,4 +89,44 @@ fn unreadable_manifest(path: &Path, error: &ReadError) -> Complaint {
         ""
     };
     Complaint::in_file(path, format!("{error}{fix}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use diffboard_manifest::{Basis, Commit, Exhibit, Outcome, Suite};
+
+    use super::*;
+
+    fn manifest(text: &str) -> Manifest {
+        let case = |id: &str| Case {
+            answer: Some(text.into()),
+            evidence: vec![Exhibit::log(text, text)],
+            expected: Some(text.into()),
+            tags: vec![text.into()],
+            ..Case::new(id, "0", Outcome::Diff)
+        };
+        let mut manifest = Manifest::new(Commit { dirty: false, sha: "a".repeat(40), subject: text.into() });
+        manifest.put_suite("s", Suite::new("layout", Basis::Reference), vec![case("s/1"), case("s/2")]);
+        manifest
+    }
+
+    fn without_evidence(mut manifest: Manifest) -> Manifest {
+        manifest.cases.iter_mut().for_each(|case| case.evidence.clear());
+        manifest
+    }
+
+    #[test]
+    fn no_text_and_no_joined_line_is_mistaken_for_evidence() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        for text in ["plain", "}],", r#""evidence":[{}],"id":"x""#, r#"","outcome":"pass"#] {
+            let canonical = manifest(text).to_canonical();
+            for stored in [canonical.clone(), canonical.replace("},\n{", "},{")] {
+                std::fs::write(&file, stored).unwrap();
+                let read = read_verdicts(file.path()).unwrap();
+                assert_eq!(without_evidence(read), without_evidence(manifest(text)));
+            }
+        }
+        std::fs::write(&file, manifest("plain").to_canonical()).unwrap();
+        assert_eq!(stream_verdicts(file.path()), Some(without_evidence(manifest("plain"))));
+    }
 }

@@ -96,7 +96,7 @@ fn general_cells_find_abidiffs_violations_and_every_harness_kills_two_mutants() 
 #[test]
 fn general_cells_find_abichecks_violations() {
     needs!("abicheck", "castxml", "clang", "lld-link");
-    let cells = "['F1/twin/section.debug_str/zeroed-new', 'F3/anonymous-union/location/own-copy', \
+    let cells = "['F1/twin/section.debug_str/zeroed-new', 'F1/field/member/empty-new', 'F3/anonymous-union/location/own-copy', \
                  'F3/decorated/decoration.stdcall/round-trip', 'F5/enum/cache/header-new', 'F6/macho-remove']";
     let report = Sandbox::new()
         .run(&format!("try families --subject abicheck --format json --set \"cells={cells}\""))
@@ -105,7 +105,7 @@ fn general_cells_find_abichecks_violations() {
     finds(&report, "F1/twin/section.debug_str/zeroed-new", "f1-invented-break-section");
     finds(&report, "F3/anonymous-union/location/own-copy", "f3-reports-differ-location");
     finds(&report, "F5/enum/cache/header-new", "f5-reports-differ-cache");
-    assert_eq!(baseline(&report, "families"), "2/3/0");
+    assert_eq!(baseline(&report, "families"), "3/3/0");
 }
 
 #[test]

@@ -132,3 +132,11 @@ fn editing_a_truth_or_the_adapter_is_not_taken_for_a_change_of_the_checker() {
     run(sandbox.write("mine.toml", pair("mine", "compatible")));
     sandbox.run("diff HEAD~1 HEAD").says("1 incomparable").says("adapter was").never_says("1 fixed");
 }
+
+#[test]
+fn an_exception_that_abicheck_does_not_handle_is_no_refusal() {
+    needs!("gcc", "python3");
+    let script = "[ -s \"$3\" ] || exec python3 -c '1/0'\necho '{\"verdict\":\"BREAKING\"}' > \"${5#json=}\"";
+    let report = run(&project(script, "adapter = 'abicheck'\ncells = 'F1/field/library/empty-new'"));
+    finds(&report, "F1/field/library/empty-new", "f1-crash-library");
+}

@@ -55,8 +55,8 @@ impl<'t> Arm<'t> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trial {
     First,
-    /// The same once more, which the first's cache entry must not answer.
-    Again,
+    /// The same once more. It is numbered, so that no earlier run's cache entry answers it.
+    Again(u8),
     TwoPipes,
     WithArgument(&'static str),
 }
@@ -147,7 +147,7 @@ impl Bench<'_> {
         libc: Option<Libc>,
     ) -> Result<Look<Behaviour>> {
         let job = match trial {
-            Trial::First | Trial::Again => job.one_pipe(),
+            Trial::First | Trial::Again(_) => job.one_pipe(),
             Trial::TwoPipes => job,
             Trial::WithArgument(argument) => job.one_pipe().args([argument]),
         };

@@ -5,9 +5,12 @@ use diffboard_manifest::{Side, bucket};
 use super::compare::{self, INTERLEAVING, PROBE_SUSPECT};
 use super::corpus::Probe;
 use super::{Probes, lint};
-use crate::lab::{Blind, Observed};
+use crate::lab::{Blind, End, Observed};
 use crate::oracles::c_program::{Arm, Behaviour, Trial, subject_failure};
 use crate::{Result, Signature, Verdict};
+
+/// A wild pointer often crashes twice running by chance, and the case would then change with every other commit.
+const CRASH_REPEATS: u8 = 16;
 
 impl Probes<'_> {
     /// The verdict on two first runs that differ.
@@ -19,23 +22,29 @@ impl Probes<'_> {
     ) -> Result<Verdict> {
         let Probe { name, source, .. } = probe;
         let (subject_arm, reference_arm) = (self.subject(), self.reference());
-        let repeated = self.bench.run(reference_arm, source, Trial::Again)?;
+        let repeated = self.bench.run(reference_arm, source, Trial::Again(0))?;
         if !repeated.is_ok_and(|again| again.agrees_with(reference)) {
             let what =
                 "gave two answers to the same probe; print nothing that depends on addresses, time or chance";
             return Ok(Verdict::error(Blind::new(Side::Reference, bucket::UNSTABLE, what)));
         }
-        match self.bench.run(subject_arm, source, Trial::Again)? {
-            Ok(again) if again.agrees_with(subject) => {}
-            Ok(again) if !again.agrees_with(reference) => {
-                return Ok(compare::erratic(name, subject, reference));
+        let repeats = if matches!(subject.end, End::Signalled(_)) { CRASH_REPEATS } else { 1 };
+        for repeat in 0..repeats {
+            match self.bench.run(subject_arm, source, Trial::Again(repeat))? {
+                Ok(again) if again.agrees_with(subject) => {}
+                Ok(again) if !again.agrees_with(reference) => {
+                    return Ok(compare::erratic(name, subject, reference));
+                }
+                Ok(_) => {
+                    let blind = Blind::new(
+                        Side::Subject,
+                        bucket::UNSTABLE,
+                        "was wrong on one run and right on the next",
+                    );
+                    return Ok(subject_failure("probes", name, blind));
+                }
+                Err(blind) => return Ok(subject_failure("probes", name, blind)),
             }
-            Ok(_) => {
-                let blind =
-                    Blind::new(Side::Subject, bucket::UNSTABLE, "was wrong on one run and right on the next");
-                return Ok(subject_failure("probes", name, blind));
-            }
-            Err(blind) => return Ok(subject_failure("probes", name, blind)),
         }
         let verdict = compare::verdict(name, subject, reference);
         if compare::is_shuffled(subject, reference) && self.agree_on_two_pipes(source)? {

@@ -56,12 +56,16 @@ fn the_recorded_history_is_whole_and_its_tickets_agree_with_it() {
         "diffboard.toml",
         format!("[project]\nstore = {data:?}\ntickets = {:?}\n", data.join("tickets")),
     );
-    assert_eq!(kinds(&sandbox, "", 0), [""; 0]);
-    let counts = |a: &str, b: &str| {
+    assert!(kinds(&sandbox, "", 1).iter().all(|kind| kind == "uncovered"));
+    sandbox.run("check").never_says("signature layout-").never_says("signature pasmith-");
+    let counts_in = |suite: &str, a: &str, b: &str| {
         let counts =
-            &sandbox.run(&format!("diff {a} {b} --filter suite:layout --format json")).json()["counts"];
+            &sandbox.run(&format!("diff {a} {b} --filter suite:{suite} --format json")).json()["counts"];
         ["fixed", "regressed", "changed"].map(|change| counts[change].as_u64().unwrap())
     };
+    assert_eq!(counts_in("probes", "8248a55233", "1eec5831a2"), [0, 0, 0]);
+    assert_eq!(counts_in("probes-i386", "8248a55233", "1eec5831a2"), [1, 0, 0]);
+    let counts = |a, b| counts_in("layout", a, b);
     assert_eq!(counts("9ae7a3617c", "603cf2bda8"), [53, 0, 30]);
     assert_eq!(counts("4c06c2c872", "b9e2b50511"), [33, 111, 36]);
     assert_eq!(counts("8a16aefce8", "5e284c8495"), [48, 11, 15]);

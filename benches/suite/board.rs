@@ -16,7 +16,7 @@ mod viewer;
 use std::path::Path;
 
 use self::results::Results;
-use crate::measure::{Cost, Figures, Target, median, once};
+use crate::measure::{Cost, Figures, Target, median, once, wall_seconds};
 use crate::support::Sandbox;
 
 const CASES: usize = 10_000;
@@ -108,20 +108,17 @@ fn two_commits(figures: &mut Figures, results: &Results) {
     }
     let files = [0, 1].map(|commit| format!("diffboard-data/manifests/{}.json", sample::sha(commit)));
     let regressed = results.regressions(1);
-    let ours = median(9, || {
-        let (cost, ran) = once(&sandbox.command(&format!("diff {}", files.join(" "))));
+    let ours = wall_seconds(9, &mut sandbox.command(&format!("diff {}", files.join(" "))), |ran| {
         ran.exits(1).says(&format!("{regressed} regressed"));
-        cost
     });
     peers::write_for_piglit(&sandbox, "old", &results.at(0));
     peers::write_for_piglit(&sandbox, "new", &results.at(1));
-    let theirs = median(3, || {
-        let (cost, ran) = once(sandbox.program("piglit").args(["summary", "console", "-d", "old", "new"]));
-        assert_eq!(ran.exits(0).stdout.matches(": pass fail").count(), regressed);
-        cost
-    });
-    let from = format!("{:.3} s against {:.2} s of wall time", ours.wall_seconds, theirs.wall_seconds);
-    figures.add(what, theirs.wall_seconds / ours.wall_seconds, "times", Target::AtLeast(20.0), &from);
+    let theirs =
+        wall_seconds(9, sandbox.program("piglit").args(["summary", "console", "-d", "old", "new"]), |ran| {
+            assert_eq!(ran.exits(0).stdout.matches(": pass fail").count(), regressed);
+        });
+    let from = format!("{ours:.3} s against {theirs:.2} s of wall time");
+    figures.add(what, theirs / ours, "times", Target::AtLeast(20.0), &from);
 }
 
 fn long_history(figures: &mut Figures, results: &Results) {

@@ -39,6 +39,20 @@ pub fn once(command: &Command) -> (Cost, Ran) {
     (Cost { wall_seconds, cpu_seconds, peak_mib: peak_kib.parse::<f64>().unwrap() / 1024.0 }, ran)
 }
 
+/// The median wall time, without the shell of [`once`], which would be a fifth of a very short command's.
+pub fn wall_seconds(runs: usize, command: &mut Command, check: impl Fn(Ran)) -> f64 {
+    let mut timed = |_| {
+        let started = Instant::now();
+        let ran = Ran::of(command);
+        let seconds = started.elapsed().as_secs_f64();
+        check(ran);
+        seconds
+    };
+    let mut seconds: Vec<f64> = (0..runs).map(&mut timed).collect();
+    seconds.sort_by(f64::total_cmp);
+    seconds[runs / 2]
+}
+
 /// The run with the median CPU time. `measure` prepares, runs, and checks that the work was done.
 pub fn median(runs: usize, mut measure: impl FnMut() -> Cost) -> Cost {
     let mut costs: Vec<Cost> = (0..runs).map(|_| measure()).collect();

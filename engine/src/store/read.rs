@@ -1,12 +1,13 @@
 //! Reads manifest files, in a store or not.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufReader};
 use std::ops::Range;
 use std::path::Path;
 
+use bstr::io::BufReadExt;
+use bstr::{Finder, FinderReverse};
 use diffboard_manifest::{Case, Manifest, ReadError};
-use memchr::memmem::{Finder, FinderRev};
 use serde::de::IgnoredAny;
 
 use crate::{Complaint, Result};
@@ -33,27 +34,29 @@ pub fn read_verdicts(path: &Path) -> Result<Manifest> {
 
 /// The canonical form has a case a line, so it need not be in memory at once. Anything else is left to the full parser.
 fn stream_verdicts(path: &Path) -> Option<Manifest> {
-    let file = File::open(path)
-        .ok()
-        .filter(|file| file.metadata().is_ok_and(|file| file.len() <= MAX_MANIFEST_BYTES))?;
-    let mut lines = BufReader::with_capacity(1 << 16, file);
-    let (mut line, mut rest, mut cases, mut in_cases) = (String::new(), String::new(), Vec::new(), false);
+    let file = File::open(path).ok()?;
+    let size = Some(file.metadata().ok()?.len()).filter(|size| *size <= MAX_MANIFEST_BYTES)?;
+    // Pages that are never written cost nothing, while growing stalls every other thread.
+    let mut cases = Vec::with_capacity((size / 128).min(1 << 17) as usize);
+    let (mut rest, mut verdict, mut in_cases) = (Vec::new(), Vec::new(), false);
     let evidence = Evidence::new();
-    while lines.read_line(&mut line).ok()? > 0 {
-        in_cases = in_cases && line != "],\n";
+    let read = BufReader::with_capacity(1 << 16, file).for_byte_line(|line| {
+        in_cases = in_cases && line != b"],";
         if in_cases {
-            if let Some(span) = evidence.span_in(&line) {
-                line.replace_range(span, "");
-            }
-            cases.push(
-                serde_json::from_str::<Case<IgnoredAny>>(line.trim_end_matches([',', '\n'])).ok()?.into(),
-            );
+            let line = line.strip_suffix(b",").unwrap_or(line);
+            let skipped = evidence.span_in(line).unwrap_or_default();
+            verdict.clear();
+            verdict.extend_from_slice(&line[..skipped.start]);
+            verdict.extend_from_slice(&line[skipped.end..]);
+            let text = str::from_utf8(&verdict).map_err(io::Error::other)?;
+            cases.push(serde_json::from_str::<Case<IgnoredAny>>(text)?.into());
         } else {
-            rest += &line;
-            in_cases = line == "\"cases\":[\n";
+            rest.extend(line.iter().chain(b"\n"));
+            in_cases = line == br#""cases":["#;
         }
-        line.clear();
-    }
+        Ok(true)
+    });
+    let rest = read.ok().and(String::from_utf8(rest).ok())?;
     let manifest = Manifest::<Case>::parse(&rest).ok().filter(|manifest| manifest.cases.is_empty())?;
     Some(Manifest { cases, ..manifest }).filter(|manifest| manifest.validate().is_ok())
 }
@@ -61,7 +64,7 @@ fn stream_verdicts(path: &Path) -> Option<Manifest> {
 /// Finds a case's evidence in its line, which is several times quicker than parsing past it.
 struct Evidence {
     start: Finder<'static>,
-    end: FinderRev<'static>,
+    end: FinderReverse<'static>,
     other_case: Finder<'static>,
 }
 
@@ -70,15 +73,15 @@ impl Evidence {
     fn new() -> Self {
         Self {
             start: Finder::new(r#""evidence":["#),
-            end: FinderRev::new(r#"}],""#),
+            end: FinderReverse::new(r#"}],""#),
             other_case: Finder::new(r#""outcome":"#),
         }
     }
 
     /// A string that ends in `}],` gives a wrong span. What is left is then no JSON, and the full parser takes over.
-    fn span_in(&self, line: &str) -> Option<Range<usize>> {
-        let span = self.start.find(line.as_bytes())?..self.end.rfind(line)? + "}],".len();
-        self.other_case.find(line.as_bytes().get(span.clone())?).is_none().then_some(span)
+    fn span_in(&self, line: &[u8]) -> Option<Range<usize>> {
+        let span = self.start.find(line)?..self.end.rfind(line)? + "}],".len();
+        self.other_case.find(line.get(span.clone())?).is_none().then_some(span)
     }
 }
 

@@ -56,8 +56,7 @@ fn the_recorded_history_is_whole_and_its_tickets_agree_with_it() {
         "diffboard.toml",
         format!("[project]\nstore = {data:?}\ntickets = {:?}\n", data.join("tickets")),
     );
-    assert!(kinds(&sandbox, "", 1).iter().all(|kind| kind == "uncovered"));
-    sandbox.run("check").never_says("signature layout-").never_says("signature pasmith-");
+    assert_eq!(kinds(&sandbox, "", 0), [""; 0]);
     let counts_in = |suite: &str, a: &str, b: &str| {
         let counts =
             &sandbox.run(&format!("diff {a} {b} --filter suite:{suite} --format json")).json()["counts"];

@@ -41,14 +41,14 @@ pub fn once(command: &Command) -> (Cost, Ran) {
 
 /// The median wall time, without the shell of [`once`], which would be a fifth of a very short command's.
 pub fn wall_seconds(runs: usize, command: &mut Command, check: impl Fn(Ran)) -> f64 {
-    let mut timed = |_| {
+    let timed = |_| {
         let started = Instant::now();
         let ran = Ran::of(command);
         let seconds = started.elapsed().as_secs_f64();
         check(ran);
         seconds
     };
-    let mut seconds: Vec<f64> = (0..runs).map(&mut timed).collect();
+    let mut seconds: Vec<f64> = (0..runs).map(timed).collect();
     seconds.sort_by(f64::total_cmp);
     seconds[runs / 2]
 }

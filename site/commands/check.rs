@@ -159,10 +159,9 @@ fn replay(
     tickets: &Tickets,
     ledger: &mut Ledger,
 ) -> Result<Option<Manifest>> {
-    let newest = project.store.history()?.pop().map(|commit| commit.sha);
-    let last = match revision {
-        Some(revision) => Some(project.recorded_sha(revision)?),
-        None => project.recorded_sha("HEAD").ok().or(newest),
+    let last = match project.recorded_sha(revision.unwrap_or("HEAD")) {
+        Err(_) if revision.is_none() => project.store.history()?.pop().map(|commit| commit.sha),
+        named => Some(named?),
     };
     let Some(last) = last else { return Ok(None) };
     let line = project.store.ancestors(&last)?.into_iter().rev().chain([last]);

@@ -69,7 +69,7 @@ struct Evidence {
 }
 
 impl Evidence {
-    /// A quote inside a string has a backslash before it, so no string can hold one of these.
+    /// A quote inside a string has a backslash before it, so no string can hold one of the two keys.
     fn new() -> Self {
         Self {
             start: Finder::new(r#""evidence":["#),

@@ -13,7 +13,9 @@ pub fn cells(matrix: &Matrix) -> Vec<Cell> {
         let needs_headers = fixture.scope == Scope::PublicApi;
         for (transform, headers) in [("plain", false), ("headers", true)] {
             let lacks_headers = headers && !matrix.gives_headers(fixture);
-            if headers != needs_headers && (lacks_headers || needs_headers) {
+            // The request under which the truth holds always has a cell, if only a skip.
+            let is_due = headers == needs_headers || (headers && !lacks_headers);
+            if !is_due {
                 continue;
             }
             let claim =

@@ -123,3 +123,25 @@ fn a_partial_run_keeps_the_costs_of_the_other_suites() {
     history.run("run layout").exits(0);
     assert!(before.is_object() && costs() == before, "{before}");
 }
+
+#[test]
+fn a_layout_suite_records_what_the_same_probe_costs_each_compiler() {
+    let sandbox = Sandbox::new();
+    // Without symbols a table cannot be read, so this subject gets a program, and gcc a table.
+    let sha = sandbox
+        .gcc_project(
+            "[suite.table]\noracle = 'layout'\nsubject = 'mycc'\ncount = 4\n\
+             [suite.program]\noracle = 'layout'\nsubject = 'gcc -s {src} -o {out}'\ncount = 4\n",
+        )
+        .commit("Start");
+    sandbox.run("run").exits(0);
+    let record = sandbox.read(&format!("diffboard-data/runs/{sha}.json"));
+    let record: serde_json::Value = serde_json::from_str(&record).unwrap();
+    for suite in ["table", "program"] {
+        let both = |key| ["subject", "reference"].map(|side| &record["costs"][suite][side][key]);
+        assert_eq!(both("programs"), [1, 1], "{suite}");
+        assert!(both("compile_cpu_us").iter().all(|time| time.as_u64() > Some(0)), "{suite}");
+        let [ours, theirs] = both("code_bytes");
+        assert!(ours == theirs && (ours == 0) == (suite == "table"), "{suite}: {ours}, {theirs}");
+    }
+}

@@ -43,7 +43,7 @@ pub struct Run {
     pub libc: Option<Libc>,
     /// It ended, but only past the time limit.
     pub was_slow: bool,
-    pub(super) cost: Cost,
+    pub(crate) cost: Cost,
     #[serde(skip)]
     pub(super) was_cached: bool,
 }

@@ -2,14 +2,15 @@
 
 use std::borrow::Cow;
 
-use diffboard_manifest::{Bucket, Row, Side};
+use diffboard_manifest::{Basis, Bucket, Row, Side};
 
 use super::case::{Origin, TypeCase};
 use super::compare;
 use super::compilers::Compilers;
 use super::measure::{Measurements, Measurer, RULES};
-use super::probe::Facts;
+use super::probe::{Facts, Method};
 use crate::c::syntax::Unreadable;
+use crate::costs::{Cost, Costs};
 use crate::differential::{Varying, confirm, report_crash, subject_failure};
 use crate::lab::Failure;
 use crate::{Result, Verdict};
@@ -23,7 +24,11 @@ struct Round {
     /// The cases that the subject failed, where no second compile has shown the same yet.
     unconfirmed: Vec<usize>,
     crash: Option<Failure>,
+    compiled: Option<Compiled>,
 }
+
+/// How the subject and the reference compiled a whole batch, and what that cost each.
+type Compiled = [(Method, Cost); 2];
 
 /// A batch as one compiler gets it: the cases, or their excerpts if it rejects their header.
 struct Batch<'a> {
@@ -64,14 +69,43 @@ impl Compilers<'_> {
         cases: &[&TypeCase],
         facts: Facts,
     ) -> Result<Vec<Verdict>> {
+        Ok(self.judge_and_confirm(shown, cases, facts)?.0)
+    }
+
+    /// Judges a batch of the suite's own cases, and adds its probe to the run's costs.
+    pub fn judge_batch(&self, cases: &[&TypeCase], facts: Facts) -> Result<Vec<Verdict>> {
+        let (verdicts, compiled) = self.judge_and_confirm(cases, cases, facts)?;
+        let context = self.subject.executor.context;
+        let is_recorded = context.checkout.is_some() && self.description.basis == Basis::Reference;
+        if let Some([(method, subject), (reference_method, reference)]) = compiled
+            && is_recorded
+        {
+            // A ratio means something only if both sides compiled the same probe.
+            let reference = match reference_method == method {
+                true => Some(reference),
+                false => self.reference.cost(cases, facts, method)?,
+            };
+            if let Some(reference) = reference {
+                context.engine.costs.add(&context.suite.name, Costs { subject, reference });
+            }
+        }
+        Ok(verdicts)
+    }
+
+    fn judge_and_confirm(
+        &self,
+        shown: &[&TypeCase],
+        cases: &[&TypeCase],
+        facts: Facts,
+    ) -> Result<(Vec<Verdict>, Option<Compiled>)> {
         if let Some(reason) = self.skip {
-            return Ok(vec![Verdict::skip(reason); cases.len()]);
+            return Ok((vec![Verdict::skip(reason); cases.len()], None));
         }
         if let Origin::Unreadable(why @ Unreadable::TooManyMembers) = cases[0].origin {
             // A compiler may take as long over it as we would.
-            return Ok(vec![error(cases[0], unreadable(why))]);
+            return Ok((vec![error(cases[0], unreadable(why))], None));
         }
-        let Round { mut verdicts, unconfirmed, crash } =
+        let Round { mut verdicts, unconfirmed, crash, compiled } =
             self.round(&self.subject, shown, cases, facts)?;
         let (shown_again, again): (Vec<_>, Vec<_>) =
             unconfirmed.iter().map(|index| (shown[*index], cases[*index])).unzip();
@@ -89,7 +123,7 @@ impl Compilers<'_> {
         if let Some(crash) = crash {
             report_crash(RULES.oracle, crash, &mut verdicts);
         }
-        Ok(verdicts)
+        Ok((verdicts, compiled))
     }
 
     fn round(
@@ -102,8 +136,9 @@ impl Compilers<'_> {
         let (subject, reference) =
             (Batch::new(subject, shown)?, Batch::new(&self.reference, cases)?);
         let all = Vec::from_iter(0..cases.len());
-        let Measurements { each: ours, crash } = subject.measure(&all, facts, facts)?;
-        let theirs = reference.measure(&all, facts, facts)?.each;
+        let Measurements { each: ours, crash, compiled } = subject.measure(&all, facts, facts)?;
+        let Measurements { each: theirs, compiled: by_reference, .. } =
+            reference.measure(&all, facts, facts)?;
 
         // A diff is measured again in full, to draw it and to name its cause.
         let differs = |index: &usize| {
@@ -114,8 +149,15 @@ impl Compilers<'_> {
         let mut their_details = reference.measure(&differing, Facts::All, facts)?.each.into_iter();
 
         let header_failure = reference.header_failure.as_ref().or(subject.header_failure.as_ref());
-        let mut round =
-            Round { verdicts: Vec::with_capacity(cases.len()), unconfirmed: Vec::new(), crash };
+        let mut round = Round {
+            verdicts: Vec::with_capacity(cases.len()),
+            unconfirmed: Vec::new(),
+            crash,
+            compiled: compiled
+                .zip(by_reference)
+                .filter(|_| header_failure.is_none())
+                .map(Into::into),
+        };
         for (index, case) in cases.iter().enumerate() {
             let mut is_confirmed = false;
             let verdict = match (&ours[index], &theirs[index], &case.origin, header_failure) {

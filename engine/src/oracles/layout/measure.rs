@@ -1,5 +1,6 @@
 //! Gets the layouts of many types out of one compiler, by a method that can be trusted for it.
 
+use std::cell::Cell;
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -11,6 +12,7 @@ use super::probe::{self, Facts, Method};
 use super::readout::{self, Abi, Measurement, Readout};
 use crate::c::syntax::header::Header;
 use crate::cache::Cache;
+use crate::costs::Cost;
 use crate::differential::{Compiler, Executor, Program, Rules, Run, Unanswered, halve};
 use crate::lab::{End, Failure, Observation};
 use crate::toolchain::{Arch, Compile, Flags};
@@ -56,6 +58,8 @@ pub struct Measurements {
     pub each: Vec<Observation<Measurement>>,
     /// A crash of the subject on several of the cases together.
     pub crash: Option<Failure>,
+    /// How the batch was compiled and what that cost, if it was one probe.
+    pub compiled: Option<(Method, Cost)>,
 }
 
 impl<'a> Measurer<'a> {
@@ -106,7 +110,7 @@ impl<'a> Measurer<'a> {
         let Ok((method, _)) = self.calibration else { return Ok(None) };
         let needs_main = method == Method::Program || !self.compiler.toolchain.takes_flags();
         let program = self.program(Some(header), probe::header_alone(&header.text, needs_main));
-        let build = || self.compile(&program, method, &[], |_| Ok(()));
+        let build = || self.compile(&program, method, &[], |_, _| Ok(()));
         Ok(self.cache_for(Some(header)).look(&[&self.key(&program)], build)?.err())
     }
 
@@ -117,7 +121,8 @@ impl<'a> Measurer<'a> {
         asked: Facts,
         judged: Facts,
     ) -> Result<Measurements> {
-        let mut all = Measurements { each: Vec::with_capacity(cases.len()), crash: None };
+        let each = Vec::with_capacity(cases.len());
+        let mut all = Measurements { each, crash: None, compiled: None };
         let usual_method = match &self.calibration {
             Ok((method, _)) => *method,
             Err(failure) => {
@@ -132,7 +137,15 @@ impl<'a> Measurer<'a> {
                 Method::Table if needs_sure_bits => self.method_for_bits()?,
                 method => method,
             };
-            let halved = halve(batch, &|part| self.read_types(part, asked, method))?;
+            let cost = Cell::new(None);
+            let halved = halve(batch, &|part| {
+                let readout = self.read(part, asked, method)?;
+                if part.len() == cases.len() {
+                    cost.set(readout.as_ref().ok().map(|readout| readout.cost));
+                }
+                Ok(readout.map(|readout| readout.map(|readout| readout.types)))
+            })?;
+            all.compiled = cost.get().map(|cost| (method, cost));
             for (case, answer) in batch.iter().zip(halved.answers) {
                 all.each.push(match answer {
                     Some(answer) => Ok(answer),
@@ -142,6 +155,11 @@ impl<'a> Measurer<'a> {
             all.crash = all.crash.or(halved.crash);
         }
         Ok(all)
+    }
+
+    /// What it costs to compile the probe that another compiler was given.
+    pub fn cost(&self, cases: &[&TypeCase], facts: Facts, method: Method) -> Result<Option<Cost>> {
+        Ok(self.read(cases, facts, method)?.ok().map(|readout| readout.cost))
     }
 
     fn measure_alone(
@@ -206,9 +224,12 @@ impl<'a> Measurer<'a> {
         method: Method,
     ) -> Result<Observation<Readout>> {
         let program = self.probe(cases, facts, method);
-        let from_table = |object: &[u8]| readout::from_object(object, cases, facts);
+        let from_table = |object: &[u8], cost| {
+            readout::from_object(object, cases, facts).map(|readout| Readout { cost, ..readout })
+        };
         let from_run = |run: Run| match run.end {
             End::Exited(0) => readout::from_output(&run.output, cases, facts)
+                .map(|readout| Readout { cost: run.cost, ..readout })
                 .map_err(|what| run.failure(Bucket::BadOutput, what)),
             End::Exited(_) => {
                 Err(run.failure(Bucket::BadOutput, format!("built a program that {}", run.end)))
@@ -252,7 +273,7 @@ impl<'a> Measurer<'a> {
         program: &Program,
         method: Method,
         plain_flags: &[&str],
-        read: impl FnOnce(&[u8]) -> Result<T, String>,
+        read: impl FnOnce(&[u8], Cost) -> Result<T, String>,
     ) -> Result<Observation<T>> {
         let scratch = program.write(self.executor.context.lab().scratch()?)?;
         let level = self.compiler.level.iter().flat_map(|level| level.split_whitespace());
@@ -268,7 +289,10 @@ impl<'a> Measurer<'a> {
         Ok(match self.compiler.toolchain.compile(&scratch, compile)? {
             Ok(built) => {
                 let bytes = fs_err::read(&built.path)?;
-                built.ran.observe(|_| read(&bytes))
+                // A table is data, so it has no code to weigh.
+                let compile_cpu_us = built.ran.output().cpu.as_micros() as u64;
+                let cost = Cost { compile_cpu_us, code_bytes: 0, programs: 1 };
+                built.ran.observe(|_| read(&bytes, cost))
             }
             Err(failure) => Err(failure),
         })

@@ -120,7 +120,7 @@ impl Oracle for Layout<'_> {
 
     fn judge_batch(&self, batch: &[usize]) -> Result<Vec<Verdict>> {
         let cases = Vec::from_iter(batch.iter().map(|index| &self.cases[*index]));
-        self.compilers.judge(&cases, &cases, self.facts)
+        self.compilers.judge_batch(&cases, self.facts)
     }
 
     fn describe(&self) -> Description {

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::case::TypeCase;
 use super::probe::{CANARY_BYTES, END_MARK, Facts, START_MARK, TABLE, has_size, image_name};
+use crate::costs::Cost;
 use crate::toolchain::Arch;
 
 /// What must be equal before two compilers' layouts can be compared at all.
@@ -92,6 +93,8 @@ pub struct Readout {
     pub abi: Abi,
     /// One for each of its cases.
     pub types: Vec<Measurement>,
+    /// Of compiling the probe.
+    pub cost: Cost,
 }
 
 /// The numbers of one probe, in order. Errors continue a sentence that starts with the side.
@@ -149,7 +152,7 @@ fn read(
     if numbers.next()? != END_MARK {
         return Err("gave numbers without the end mark".into());
     }
-    Ok(Readout { abi, types })
+    Ok(Readout { abi, types, cost: Cost::default() })
 }
 
 pub fn from_output(output: &[u8], cases: &[&TypeCase], facts: Facts) -> Result<Readout, String> {

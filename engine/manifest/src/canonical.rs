@@ -2,7 +2,7 @@
 
 use std::{fmt, io};
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use crate::{FORMAT, Manifest, Outcome, Row};
 
@@ -113,6 +113,13 @@ impl<R: Row> Manifest<R> {
         }
         Ok(())
     }
+}
+
+/// Reads a list with no room to grow. Every case has several short ones, whose spare room adds up.
+pub(crate) fn exact_list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    deserializer: D,
+) -> Result<Vec<T>, D::Error> {
+    Box::<[T]>::deserialize(deserializer).map(Vec::from)
 }
 
 fn is_slug(text: &str) -> bool {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::canonical::exact_list;
 use crate::{Bucket, Exhibit, worded};
 
 /// The tag that the store gives a case, on loading, if it was flaky on this or a recent commit.
@@ -51,13 +52,13 @@ pub struct Case {
     pub basis: Option<Basis>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bucket: Option<String>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "exact_list")]
     pub evidence: Vec<Exhibit>,
     /// What `answer` was compared with.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expected: Option<String>,
     /// Properties of the input that might predict a divergence.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "exact_list")]
     pub features: Vec<String>,
     /// The suite's name, a slash, and a name that does not depend on position.
     pub id: String,
@@ -76,7 +77,7 @@ pub struct Case {
     /// How large the input of a finding is, in the oracle's own unit. The smallest leads its group.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub size: Option<u32>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "exact_list")]
     pub tags: Vec<String>,
 }
 

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::canonical::exact_list;
+
 /// A text that is either in the manifest or, when long, beside it under its digest.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -41,7 +43,12 @@ pub enum Exhibit {
     /// Labelled one-line facts, such as the rung that diverged or the relation that broke.
     Facts(Vec<(String, String)>),
     /// Where each side put the members of a type.
-    Layout { members: Vec<Member>, reference: TypeLayout, subject: TypeLayout },
+    Layout {
+        #[serde(deserialize_with = "exact_list")]
+        members: Vec<Member>,
+        reference: TypeLayout,
+        subject: TypeLayout,
+    },
 }
 
 impl Exhibit {
@@ -90,6 +97,7 @@ pub struct TypeLayout {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub align_bytes: Option<u32>,
     /// One entry for each member; null where it could not be measured.
+    #[serde(deserialize_with = "exact_list")]
     pub placements: Vec<Option<Placement>>,
     pub size_bytes: u32,
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use crate::{Bucket, Case, Exhibit, Manifest, Outcome, Proof, Row, Side, Suite};
+use crate::{Bucket, Case, Exhibit, Manifest, Outcome, Proof, ProofStatus, Row, Side, Suite};
 
 /// The label of each answer in the evidence of a case that a merge found flaky.
 const RUN_LABEL: &str = "one run";
@@ -53,7 +53,7 @@ fn merge_suite(mut ours: Suite, theirs: Suite) -> Suite {
     }
     let mut proofs = BTreeMap::<String, Proof>::new();
     for proof in ours.proofs.into_iter().chain(theirs.proofs) {
-        if proofs.get(&proof.name).is_none_or(|kept| (kept.status, kept) < (proof.status, &proof)) {
+        if proofs.get(&proof.name).is_none_or(|kept| rank(kept) < rank(&proof)) {
             proofs.insert(proof.name.clone(), proof);
         }
     }
@@ -66,6 +66,12 @@ fn merge_suite(mut ours: Suite, theirs: Suite) -> Suite {
     ours.tables = ours.tables.max(theirs.tables);
     ours.warnings.extend(theirs.warnings);
     ours
+}
+
+/// Of two proofs with one name the higher stays. As with cases, an answer beats no answer, and a
+/// fault that was missed once stays missed.
+fn rank(proof: &Proof) -> (bool, ProofStatus, &Proof) {
+    (proof.status != ProofStatus::Unproven, proof.status, proof)
 }
 
 /// Works within the longer list, since a list can take hundreds of megabytes.

@@ -167,6 +167,16 @@ proptest! {
     }
 
     #[test]
+    fn a_merge_keeps_a_missed_fault_and_otherwise_a_proof_that_was_made(a in manifest(), b in manifest()) {
+        for (name, suite) in merged(&a, &b).suites.iter().filter(|(_, suite)| suite.problem.is_none()) {
+            let parts = [&a, &b].into_iter().filter_map(|part| part.suites.get(name));
+            let statuses: Vec<ProofStatus> = parts.map(Suite::proof_status).collect();
+            let expected = [ProofStatus::Fail, ProofStatus::Pass].into_iter().find(|it| statuses.contains(it));
+            prop_assert_eq!(suite.proof_status(), expected.unwrap_or(ProofStatus::Unproven));
+        }
+    }
+
+    #[test]
     fn a_diff_covers_each_id_once_and_mirrors_when_swapped(a in manifest(), b in manifest()) {
         prop_assert_eq!(Comparison::of(&a, &a).counts.total(), 0);
         let (forth, back) = (Comparison::of(&a, &b), Comparison::of(&b, &a));

@@ -171,7 +171,6 @@ impl Store {
             let mut stored = self.load_as_stored(&sha)?;
             if on_conflict == OnConflict::Replace {
                 notes = replace::drop_superseded(&mut stored, &mut manifest);
-                replace::drop_unproven(&mut stored, &mut manifest);
                 notes.extend(drop_abandoned(&mut stored, config).iter().map(|name| {
                     format!("Dropped the stored suite `{name}`: it judged nothing, and has left the config.")
                 }));

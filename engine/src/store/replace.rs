@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use diffboard_manifest::{Manifest, ProofStatus, Row, Tally};
+use diffboard_manifest::{Manifest, Row, Tally};
 
 use crate::config::Config;
 
@@ -54,26 +54,6 @@ pub(crate) fn drop_abandoned(manifest: &mut Manifest, config: &Config) -> Vec<St
         manifest.remove_suite(name);
     }
     names
-}
-
-/// A proof that could not be made says nothing, so a later run's takes its place. A run that judged
-/// nothing leaves the proofs of the stored verdicts as they are.
-pub(super) fn drop_unproven(stored: &mut Manifest, new: &mut Manifest) {
-    for name in stored.suites.keys() {
-        if stored.has_judged(name)
-            && !new.has_judged(name)
-            && let Some(suite) = new.suites.get_mut(name)
-        {
-            suite.proofs.retain(|proof| proof.status != ProofStatus::Unproven);
-        }
-    }
-    for (name, suite) in &mut stored.suites {
-        let Some(new) = new.suites.get(name) else { continue };
-        suite.proofs.retain(|proof| {
-            proof.status != ProofStatus::Unproven
-                || new.proofs.iter().all(|new| new.name != proof.name)
-        });
-    }
 }
 
 /// The signatures in use, each with its suite.

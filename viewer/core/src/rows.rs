@@ -94,6 +94,7 @@ impl Rows {
                 .chain([kind])
                 .for_each(|number| put(&mut numbers, number));
         }
+        shared.text.shrink_to_fit();
         let head = Head {
             details: Vec::new(),
             flaky: Vec::new(),
@@ -116,8 +117,10 @@ impl Rows {
         }
         let head = serde_json::to_vec(&head).expect("keys are strings");
         let kinds = serde_json::to_vec(&self.shared.kinds).expect("keys are strings");
-        let mut bytes = VERSION.to_le_bytes().to_vec();
-        for part in [&head, &kinds, self.shared.text.as_bytes(), &numbers] {
+        let parts = [&head, &kinds, self.shared.text.as_bytes(), &numbers];
+        let mut bytes = Vec::with_capacity(4 + parts.iter().map(|it| 4 + it.len()).sum::<usize>());
+        bytes.extend(VERSION.to_le_bytes());
+        for part in parts {
             put(&mut bytes, part.len());
             bytes.extend_from_slice(part);
         }

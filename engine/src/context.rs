@@ -40,6 +40,27 @@ impl<'a> SuiteContext<'a> {
         self.checkout.map_or_else(|| self.config.repo_folder(), |checkout| checkout.folder().into())
     }
 
+    /// A word of a command, for someone who stands at `folder` in their own checkout: its paths into
+    /// the checkout and the config's folder become relative.
+    pub fn relative_word(self, word: &str, folder: &Path) -> String {
+        let (checkout, base) = (self.checkout_folder(), &self.config.base);
+        // A scratch checkout stands for the repository's folder.
+        let usual_place = |path: &Path| {
+            let path = input::normalise(path);
+            match path.strip_prefix(input::normalise(&checkout)) {
+                Ok(rest) => input::normalise(&self.config.repo_folder().join(rest)),
+                Err(_) => path,
+            }
+        };
+        let mut places = [checkout.clone(), input::normalise(&checkout), base.clone()];
+        places.sort_by_key(|place| std::cmp::Reverse(place.as_os_str().len()));
+        places.iter().fold(word.to_owned(), |word, place| {
+            let way = pathdiff::diff_paths(usual_place(place), usual_place(folder));
+            let way = way.filter(|way| way != Path::new("")).unwrap_or_else(|| ".".into());
+            word.replace(&*place.to_string_lossy(), &way.to_string_lossy())
+        })
+    }
+
     pub fn lab(self) -> &'a Lab {
         &self.engine.lab
     }

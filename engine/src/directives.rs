@@ -143,7 +143,7 @@ impl Directives {
 pub fn beside(context: SuiteContext<'_>, folder: &Path, typed: &str) -> PathBuf {
     let path =
         if typed.starts_with("{checkout}") { context.path(typed) } else { folder.join(typed) };
-    crate::c::includes::normalise(&path)
+    crate::input::normalise(&path)
 }
 
 fn mistyped(name: &str, meant: &str) -> String {

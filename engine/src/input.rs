@@ -1,7 +1,7 @@
 //! Reads the files that users write: text for us to parse, and sources for their compilers.
 
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
@@ -9,6 +9,18 @@ use crate::{Complaint, Result};
 
 pub const MAX_FILE_BYTES: u64 = 32 << 20;
 const MAX_FOLDER_DEPTH: usize = 32;
+
+/// A path without `.` and `..`.
+pub fn normalise(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::ParentDir => drop(normal.pop()),
+            part => normal.push(part),
+        }
+    }
+    normal
+}
 
 /// Reads a file that diffboard itself parses, such as a config or a ticket. See [`decode`].
 pub fn read_text(path: &Path) -> Result<String> {

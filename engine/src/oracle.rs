@@ -9,6 +9,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::config::{Registered, Section, SuiteConfig};
+use crate::store::PlainCommands;
 use crate::toolchain::Language;
 use crate::{Complaint, Error, ReduceBudget, Result, SuiteContext, Verdict};
 
@@ -183,6 +184,12 @@ pub trait Oracle: Sync {
 
     /// The case as files and commands that run without diffboard.
     fn repro(&self, index: usize) -> Result<Repro>;
+
+    /// Commands that show the fault of the case with this name, for the page of its cause. An oracle
+    /// whose evidence is a whole program needs none, since the board derives them.
+    fn plain_commands(&self, _name: &str) -> Result<Option<PlainCommands>> {
+        Ok(None)
+    }
 
     /// Shrinks a finding for as long as it keeps its signature and the budget lasts.
     fn reduce(&self, _index: usize, _signature: &str, _budget: &ReduceBudget) -> Result<Reduced> {

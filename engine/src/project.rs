@@ -7,7 +7,7 @@ mod keep;
 use std::path::{Path, PathBuf};
 use std::time::{Instant, SystemTime};
 
-use diffboard_manifest::{Manifest, wording};
+use diffboard_manifest::{Group, Manifest, Row, wording};
 
 pub use baseline::Baseline;
 pub use keep::{EditedConfig, Kept, shard_file};
@@ -15,9 +15,12 @@ pub use keep::{EditedConfig, Kept, shard_file};
 use crate::checkout::{Checkout, Source};
 use crate::config::{Config, FILE_NAME};
 use crate::git::Repo;
-use crate::run::{Shard, judge_suite};
-use crate::store::{self, RunRecord, Store};
+use crate::run::{JudgedSuite, Shard, judge_and_keep_open};
+use crate::store::{self, CommandsKey, PlainCommands, RunRecord, Store};
 use crate::{Engine, Error, Result, SuiteContext, oracles};
+
+/// Writing a cause's commands can take another run of its case, so only the largest causes get them.
+const MOST_CAUSES_WITH_COMMANDS: usize = 200;
 
 #[derive(Debug)]
 pub struct Project {
@@ -38,6 +41,8 @@ pub struct Request {
 pub struct Judged {
     pub manifest: Manifest,
     pub record: RunRecord,
+    /// For the smallest case of each cause, unless the store has them.
+    commands: Vec<(CommandsKey, PlainCommands)>,
 }
 
 impl Project {
@@ -89,15 +94,19 @@ impl Project {
         if let Some(failure) = &checkout.build_failure {
             (manifest.build_failure, record.build_log) =
                 (Some(failure.summary.trim_end().into()), Some(failure.log.clone()));
-            return Ok(Judged { manifest, record });
+            return Ok(Judged { manifest, record, commands: Vec::new() });
         }
         engine.caches.take_uses();
         engine.costs.take();
+        let mut commands = Vec::new();
         for config in suites {
             let started = Instant::now();
             let context = SuiteContext::new(engine, &self.config, config, Some(&checkout));
-            let (suite, cases) = judge_suite(context, request.shard, true)?;
-            manifest.put_suite(&config.name, suite, cases);
+            let mut judged = judge_and_keep_open(context, request.shard, true)?;
+            // As in the manifest, so that the same case leads a cause here and on the board.
+            judged.cases.sort_unstable_by(|a, b| a.id.cmp(&b.id));
+            commands.extend(self.new_commands(&judged)?);
+            manifest.put_suite(&config.name, judged.suite, judged.cases);
             record.suite_ms.insert(config.name.clone(), started.elapsed().as_millis() as u64);
         }
         checkout.check_unchanged()?;
@@ -105,7 +114,21 @@ impl Project {
         record.own_cpu_ms = (cpu.tv_sec * 1000 + cpu.tv_nsec / 1_000_000) as u64;
         record.costs = engine.costs.take();
         record.caches = engine.caches.take_uses();
-        Ok(Judged { manifest, record })
+        Ok(Judged { manifest, record, commands })
+    }
+
+    fn new_commands(&self, judged: &JudgedSuite<'_>) -> Result<Vec<(CommandsKey, PlainCommands)>> {
+        let JudgedSuite { suite, cases, oracle: Some(oracle) } = judged else {
+            return Ok(Vec::new());
+        };
+        let mut new = Vec::new();
+        for group in Group::all(cases).iter().take(MOST_CAUSES_WITH_COMMANDS) {
+            let key = CommandsKey::of(suite, group.leader());
+            if self.store.commands(&key).is_none() {
+                new.extend(oracle.plain_commands(group.leader().name())?.map(|it| (key, it)));
+            }
+        }
+        Ok(new)
     }
 
     /// A recorded commit's manifest, without the suites that judged nothing and have left the config.

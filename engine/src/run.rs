@@ -178,18 +178,32 @@ pub fn judge_suite(
     shard: Option<Shard>,
     prove: bool,
 ) -> Result<(Suite, Vec<Case>)> {
+    judge_and_keep_open(context, shard, prove).map(|judged| (judged.suite, judged.cases))
+}
+
+pub(crate) struct JudgedSuite<'a> {
+    pub suite: Suite,
+    pub cases: Vec<Case>,
+    /// Still open, for questions about its findings. None if the suite could not start.
+    pub oracle: Option<Box<dyn Oracle + 'a>>,
+}
+
+pub(crate) fn judge_and_keep_open<'a>(
+    context: SuiteContext<'a>,
+    shard: Option<Shard>,
+    prove: bool,
+) -> Result<JudgedSuite<'a>> {
     match OpenSuite::open(context) {
-        Err(Error::CannotJudge(problem)) => Ok((
-            Suite {
-                problem: Some(problem),
-                ..Suite::new(context.suite.kind.name, Basis::Reference)
-            },
-            Vec::new(),
-        )),
+        Err(Error::CannotJudge(problem)) => {
+            let suite = Suite::new(context.suite.kind.name, Basis::Reference);
+            let suite = Suite { problem: Some(problem), ..suite };
+            Ok(JudgedSuite { suite, cases: Vec::new(), oracle: None })
+        }
         opened => {
             let mut opened = opened?;
             let listed = std::mem::take(&mut opened.listed);
-            opened.judge_listed(listed, shard, prove)
+            let (suite, cases) = opened.judge_listed(listed, shard, prove)?;
+            Ok(JudgedSuite { suite, cases, oracle: Some(opened.oracle) })
         }
     }
 }

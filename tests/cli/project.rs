@@ -133,7 +133,7 @@ fn builds_are_tried_in_order_and_a_failed_one_is_the_commits_state() {
     sandbox.write("broken", "").commit("Does not build");
     sandbox.run("run").exits(3).says("no luck").says("did not build");
     sandbox.run("diff HEAD~1 HEAD").exits(1).says("36 broke");
-    sandbox.run("run --no-build").exits(0).never_says("did not build");
+    sandbox.run("run --no-build").exits(0).never_says("did not build").says("an older binary");
 }
 
 #[test]

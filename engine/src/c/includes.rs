@@ -4,12 +4,13 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
 use crate::differential::Program;
+use crate::input::normalise;
 use crate::{Result, input};
 
 /// Every existing file that is named in quotes in a preprocessor line of `source`, which lies in
@@ -36,18 +37,6 @@ fn named_files(source: &[u8], folder: &Path) -> Vec<PathBuf> {
     let names = directive.find_iter(source).flat_map(|line| quoted.captures_iter(line.as_bytes()));
     let paths = names.map(|name| normalise(&folder.join(&*String::from_utf8_lossy(&name[1]))));
     paths.filter(|path| path.is_file()).collect()
-}
-
-/// A path without `.` and `..`.
-pub fn normalise(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::ParentDir => drop(normal.pop()),
-            part => normal.push(part),
-        }
-    }
-    normal
 }
 
 impl Program {

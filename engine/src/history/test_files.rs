@@ -41,7 +41,7 @@ impl TestFiles {
             None | Some(Ok(None) | Err(Error::Input(_))) => return Ok(None),
             Some(Err(error)) => return Err(error),
         };
-        let from = crate::c::includes::normalise(&context.checkout_folder());
+        let from = crate::input::normalise(&context.checkout_folder());
         let inside = |path: &PathBuf| Some(path.strip_prefix(&from).ok()?.to_owned());
         let Some(test) = found.paths.first().and_then(inside) else { return Ok(None) };
         let mut own =

@@ -132,6 +132,12 @@ impl Job {
 
     /// The job as a line for `sh`, to be run in a folder that holds its files.
     pub fn shell_line(&self) -> String {
+        self.shell_line_with(str::to_owned)
+    }
+
+    /// The same, after an edit of each word and of each variable's value.
+    pub fn shell_line_with(&self, edit: impl Fn(&str) -> String) -> String {
+        let quote = |word: &OsString| quote(edit(&word.to_string_lossy()));
         let assignments =
             self.env.iter().map(|(name, value)| format!("{}={}", name.display(), quote(value)));
         assignments.chain(self.argv.iter().map(quote)).collect::<Vec<_>>().join(" ")

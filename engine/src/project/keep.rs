@@ -48,7 +48,10 @@ impl Project {
         request: &Request,
         edited: EditedConfig,
     ) -> Result<Kept> {
-        let Judged { manifest, record } = self.judge(engine, request)?;
+        let Judged { manifest, record, commands } = self.judge(engine, request)?;
+        if !manifest.commit.dirty {
+            self.store.put_commands(&commands)?;
+        }
         let (sha, judged_anything) = (manifest.commit.sha.clone(), manifest.judged_anything());
         let kept = match request.shard {
             _ if manifest.commit.dirty => self.keep_aside(WORK_TREE_FILE, manifest)?,
@@ -64,7 +67,7 @@ impl Project {
                 let own = (!judged_anything).then(|| manifest.clone());
                 let kept = self.keep(engine, manifest, edited)?;
                 if !kept.manifest.commit.dirty {
-                    self.store.put_run_record(&sha, &record)?;
+                    self.keep_record(engine, request, &sha, record.clone())?;
                 }
                 Kept { manifest: own.unwrap_or(kept.manifest), ..kept }
             }
@@ -74,6 +77,26 @@ impl Project {
             self.prune_cache();
         }
         Ok(Kept { record, judged_anything: judged_anything && kept.judged_anything, ..kept })
+    }
+
+    /// A run that skips the build does not show that the commit builds, so a failed build stays on record.
+    fn keep_record(
+        &self,
+        engine: &Engine,
+        request: &Request,
+        sha: &str,
+        mut record: RunRecord,
+    ) -> Result<()> {
+        if request.source.no_build && !self.config.project.build.is_empty() {
+            record.build_log = self.store.run_record(sha).and_then(|earlier| earlier.build_log);
+            if record.build_log.is_some() {
+                engine.progress.note(
+                    "warning: the last build of this commit failed, so these verdicts may come from \
+                     an older binary; the board says so until a run without --no-build succeeds",
+                );
+            }
+        }
+        self.store.put_run_record(sha, &record)
     }
 
     /// Joins manifest files of one commit and stores them, or stores nothing.

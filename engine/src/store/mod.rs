@@ -1,6 +1,7 @@
 //! The folder that holds a project's manifests and their evidence.
 
 mod branches;
+mod commands;
 mod examples;
 mod flaky;
 mod hunts;
@@ -19,6 +20,7 @@ use diffboard_manifest::{Manifest, Text, digest};
 use serde::{Deserialize, Serialize};
 
 pub use branches::{Branches, Ref};
+pub use commands::{CommandsKey, PlainCommands};
 pub use examples::Example;
 pub use hunts::{Finding, Hunt};
 pub use lineage::Recorded;

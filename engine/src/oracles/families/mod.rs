@@ -8,7 +8,7 @@
 //! - [`build`] compiles or fetches the libraries, and [`ablate`] damages them;
 //! - [`run`] runs the checker, and [`parse`] reads what it prints;
 //! - [`judge`] gives the verdict, with the relations of [`harness`];
-//! - [`report`] makes the board's tables, reproducers and the complaints of `diffboard check`.
+//! - [`report`] makes the board's tables and commands, reproducers and the complaints of `diffboard check`.
 
 mod ablate;
 mod build;
@@ -36,6 +36,7 @@ use self::run::{Checker, Run};
 use crate::cache::Memo;
 use crate::lab::{Failure, Observation};
 use crate::oracle::{Description, Kind, Listed, Options, Oracle, Repro, Starter, Subject};
+use crate::store::PlainCommands;
 use crate::toolchain::Tool;
 use crate::{Result, SuiteContext, Verdict};
 
@@ -131,6 +132,10 @@ impl Oracle for Families<'_> {
 
     fn repro(&self, index: usize) -> Result<Repro> {
         self.reproducer(&self.cells[self.selected[index]])
+    }
+
+    fn plain_commands(&self, name: &str) -> Result<Option<PlainCommands>> {
+        self.cell_named(name).map(|cell| self.scripts(cell)).transpose()
     }
 }
 

@@ -153,7 +153,7 @@ pub(super) fn read(context: SuiteContext<'_>, keys: &Keys) -> Result<Corpus> {
             .further_sources(context, probe.folder.as_ref().unwrap_or(&context.config.base))
     });
     let helpers = HashSet::<PathBuf>::from_iter(helpers);
-    probes.retain(|probe| !helpers.contains(&crate::c::includes::normalise(&probe.file)));
+    probes.retain(|probe| !helpers.contains(&crate::input::normalise(&probe.file)));
     if probes.is_empty() {
         return Err(match empty_files.first() {
             Some(file) => Complaint::in_file(file, NO_PROBE).into(),

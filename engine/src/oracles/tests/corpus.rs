@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::settings::{CaseTable, Settings, SuiteSettings};
 use super::test::{Test, file_name, stem};
-use crate::c::includes::normalise;
 use crate::directives::Directives;
+use crate::input::normalise;
 use crate::toolchain::Language;
 use crate::{Complaint, Error, Result, SuiteContext, input, suggest};
 

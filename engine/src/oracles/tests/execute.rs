@@ -201,6 +201,16 @@ impl<'a> TestRunner<'a> {
 
     /// The command for one test. Arguments that it has no place for come last.
     pub fn shell_line(&self, prepared: &Prepared<'_>, command: &str) -> String {
+        self.shell_line_with(prepared, command, str::to_owned)
+    }
+
+    /// The same, after an edit of each word that is filled in.
+    pub fn shell_line_with(
+        &self,
+        prepared: &Prepared<'_>,
+        command: &str,
+        edit: impl Fn(&str) -> String,
+    ) -> String {
         let Prepared { test, program, .. } = prepared;
         let sources = test.further_sources.iter().map(|path| path.to_string_lossy().into_owned());
         let mut values = Vec::from_iter(self.places(test).map(|(name, word)| (name, vec![word])));
@@ -212,6 +222,7 @@ impl<'a> TestRunner<'a> {
         values.extend(
             self.subject.iter().map(|it| ("{subject}", it.toolchain.tool().words().to_vec())),
         );
+        values.iter_mut().flat_map(|(_, words)| words).for_each(|word| *word = edit(word));
         let command = command.trim();
         let has_place = command.contains("{args}") || program.args.is_empty();
         let line =
@@ -220,7 +231,7 @@ impl<'a> TestRunner<'a> {
         let first = command.split(' ').next().unwrap_or_default();
         let checkout = self.context.checkout_folder();
         match first.contains('/') && !first.starts_with('/') && checkout.join(first).is_file() {
-            true => format!("{}/{line}", quote(checkout)),
+            true => format!("{}/{line}", quote(edit(&checkout.to_string_lossy()))),
             false => line,
         }
     }

@@ -1,5 +1,6 @@
 //! The `tests` oracle: a project's own test files, against their expected output or exit status.
 
+mod commands;
 mod compare;
 mod corpus;
 mod execute;
@@ -16,6 +17,7 @@ use diffboard_manifest::{Basis, Bucket, Exhibit, Proof, Row, Side};
 use crate::differential::{Compiler, Varying, confirm};
 use crate::lab::Failure;
 use crate::oracle::{CaseFiles, Description, Kind, Listed, Options, Oracle, Repro, Subject};
+use crate::store::PlainCommands;
 use crate::toolchain::Language;
 use crate::{Complaint, Error, Result, SuiteContext, Verdict, input};
 use corpus::Corpus;
@@ -125,6 +127,13 @@ impl Oracle for Tests<'_> {
 
     fn repro(&self, index: usize) -> Result<Repro> {
         repro::repro(&self.runner, &self.runner.prepare(&self.corpus.tests[index])?)
+    }
+
+    fn plain_commands(&self, name: &str) -> Result<Option<PlainCommands>> {
+        let test = self.corpus.tests.iter().find(|test| test.name == name);
+        // A test that cannot be prepared is an error that says why, and has nothing to run.
+        let prepared = test.and_then(|test| self.runner.prepare(test).ok());
+        prepared.map(|prepared| commands::plain(&self.runner, &prepared)).transpose()
     }
 }
 

@@ -34,7 +34,7 @@ impl Test {
     pub fn new(context: SuiteContext<'_>, name: String, path: PathBuf, settings: Settings) -> Self {
         let folder = path.parent().unwrap_or(&path).to_owned();
         let tops = [context.checkout_folder(), context.config.base.clone()];
-        let top = tops.iter().map(|top| includes::normalise(top)).find(|top| path.starts_with(top));
+        let top = tops.iter().map(|top| input::normalise(top)).find(|top| path.starts_with(top));
         let (file, stem) = (file_name(&path), stem(&path));
         let locate = |typed: &String| {
             let typed =

@@ -36,8 +36,9 @@ pub fn facts(cell: &Cell, broken: &Broken) -> Exhibit {
     Exhibit::Facts(facts.map(|(label, fact)| (label.to_owned(), fact.to_owned())).into())
 }
 
-pub fn both_reports(rule: &PairRule, base: &Run, other: &Run) -> Exhibit {
-    let (base_label, other_label) = match rule {
+/// What the two trials of a cell are called.
+pub fn trial_labels(rule: &PairRule) -> (&'static str, &'static str) {
+    match rule {
         PairRule::DegradesOpenly(_) => ("all evidence", "ablated"),
         PairRule::Equal(_) | PairRule::EqualOrRefused(_) | PairRule::SameAcceptance => {
             ("plain", "transformed")
@@ -46,7 +47,11 @@ pub fn both_reports(rule: &PairRule, base: &Run, other: &Run) -> Exhibit {
         PairRule::EqualWhen(Optimisation::Threads) => ("one thread", "many threads"),
         PairRule::EqualWhen(_) => ("cold cache", "warm cache"),
         PairRule::SameSeverity(_) => ("neutral name", "suggestive name"),
-    };
+    }
+}
+
+pub fn both_reports(rule: &PairRule, base: &Run, other: &Run) -> Exhibit {
+    let (base_label, other_label) = trial_labels(rule);
     Exhibit::outputs((other_label, report(other).as_bytes()), (base_label, report(base).as_bytes()))
 }
 

@@ -6,6 +6,7 @@ mod rules;
 
 use diffboard_manifest::{Basis, Bucket, Exhibit, Side};
 
+pub use self::evidence::trial_labels;
 pub use self::mutants::Replay;
 use super::Families;
 use super::build::{Target, WorkDir};

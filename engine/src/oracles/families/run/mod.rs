@@ -6,13 +6,13 @@ mod checker;
 pub mod client;
 mod result;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use diffboard_manifest::{Bucket, Side};
 
 use self::activity::Activity;
 pub use self::checker::Checker;
-use self::checker::exit_status;
+use self::checker::{Call, exit_status};
 pub use self::result::Run;
 use self::result::last_line;
 use super::ablate::{self, Ablation, Snapshot};
@@ -32,11 +32,35 @@ pub struct TrialRunner<'a> {
     builder: &'a Builder<'a>,
     trial: &'a Trial,
     pub work: WorkDir<'a>,
+    /// The folder in which a reader will paste the recorded commands, if they are for that.
+    pasted_in: Option<PathBuf>,
 }
 
 impl<'a> TrialRunner<'a> {
     pub fn new(checker: Checker<'a>, builder: &'a Builder<'a>, trial: &'a Trial) -> Result<Self> {
-        Ok(Self { checker, builder, trial, work: WorkDir::new(checker.context.lab())? })
+        let work = WorkDir::new(checker.context.lab())?;
+        Ok(Self { checker, builder, trial, work, pasted_in: None })
+    }
+
+    /// Records commands that print the checker's answer, for a reader who runs them in `folder`.
+    pub fn record_for_pasting(&mut self, folder: PathBuf) {
+        self.work.start_recording();
+        self.pasted_in = Some(folder);
+    }
+
+    /// Records a call of the checker, at the `{}` of the line for a reproducer or for a reader.
+    fn record_call(&mut self, call: &Call, in_reproducer: &str, when_pasted: &str) {
+        let Some(folder) = &self.pasted_in else {
+            return self.work.record_command(in_reproducer, &call.env, &call.argv);
+        };
+        let (scratch, context) = (self.work.absolute(""), self.checker.context);
+        // The recording has its own way to name the scratch folder, which may lie in the checkout.
+        let shown = |word: &String| match word.contains(&scratch) {
+            true => word.clone(),
+            false => context.relative_word(word, folder),
+        };
+        let env = Vec::from_iter(call.env.iter().map(|(name, value)| (name.clone(), shown(value))));
+        self.work.record_command(when_pasted, &env, &Vec::from_iter(call.argv.iter().map(shown)));
     }
 
     pub fn run(&mut self) -> StepResult<Observed<Run>> {
@@ -159,7 +183,7 @@ impl<'a> TrialRunner<'a> {
             snapshot.command.fill(&[("{library}", &library), ("{out}", &snapshot_file(age))]);
         words.extend(self.header_words(&snapshot.headers, &self.trial.headers, &[("", age)]));
         let call = self.checker.call(&self.work, words, &Switch::default())?;
-        self.work.record_command(&keeping_status(""), &call.env, &call.argv);
+        self.record_call(&call, &keeping_status(""), "{}");
         let ran = self.checker.run(&self.work, &call)?;
         let (reader, is_written) =
             (&self.route().read, self.work.path(&snapshot_file(age)).exists());
@@ -229,7 +253,9 @@ impl<'a> TrialRunner<'a> {
         let mut call = self.checker.call(&self.work, words, &trial.switch)?;
         let writes_file = route.command.mentions("{report}");
         let redirection = if writes_file { "> /dev/null" } else { "> report.out" };
-        self.work.record_command(&keeping_status(redirection), &call.env, &call.argv);
+        let show_report = if writes_file { "; cat report.out" } else { "" };
+        let when_pasted = format!("{{}}; echo \"exit status $?\"{show_report}");
+        self.record_call(&call, &keeping_status(redirection), &when_pasted);
         if trial.counts_threads {
             let counter = self.builder.install_thread_counter(&mut self.work)?;
             call.env.extend(activity::thread_log_env(&counter, &self.work));

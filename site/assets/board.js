@@ -1,6 +1,8 @@
-// The copy buttons, the skip link, and links to the viewer. The board reads the same without this file.
+// The copy buttons, the skip link, links to the viewer, and the search for tickets. The board reads the same without this file.
 // @ts-check
 var diffboard = {
+  /** The address, title and status of each ticket, once the search has loaded them. @type {string[][] | undefined} */
+  tickets: undefined,
   /** @param {Element} button @param {string} text */
   async copy(button, text) {
     try {
@@ -32,3 +34,36 @@ document.addEventListener("click", (event) => {
 for (const link of document.querySelectorAll("a[data-viewer]")) {
   link.setAttribute("href", link.getAttribute("data-viewer") ?? "");
 }
+
+/** @param {HTMLInputElement} box */
+function searchTickets(box) {
+  const MOST_SHOWN = 50;
+  const [status, list] = [...(box.parentElement?.children ?? [])].slice(1);
+  /** @param {string} tag @param {object} properties */
+  const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+  const show = () => {
+    const words = box.value.toLowerCase().split(/\s+/).filter(Boolean);
+    if (!diffboard.tickets) return;
+    const matches = (/** @type {string[]} */ [address, ...texts]) => {
+      const text = [address.split("/")[1], ...texts].join(" ").toLowerCase();
+      return words.every((word) => text.includes(word));
+    };
+    const found = words.length ? diffboard.tickets.filter(matches) : [];
+    const rows = found.slice(0, MOST_SHOWN).map(([href, title, state]) => {
+      const row = element("li", {});
+      row.append(element("a", { className: "title", href, textContent: title }), element("span", { className: "tag", textContent: state }));
+      return row;
+    });
+    list.replaceChildren(...rows);
+    list.toggleAttribute("hidden", !rows.length);
+    const count = found.length === 1 ? "1 ticket matches." : `${found.length} tickets match.`;
+    const cut = found.length > MOST_SHOWN ? ` These are the first ${MOST_SHOWN}, open ones first; add a word.` : "";
+    status.textContent = words.length ? count + cut : "";
+  };
+  const fail = () => (status.textContent = "The list of tickets could not be loaded. Reload the page.");
+  const load = () => document.head.append(element("script", { src: box.dataset.tickets, onload: show, onerror: fail }));
+  box.addEventListener("focus", load, { once: true });
+  box.addEventListener("input", show);
+  box.parentElement?.removeAttribute("hidden");
+}
+document.querySelectorAll("input[data-tickets]").forEach((box) => searchTickets(/** @type {HTMLInputElement} */ (box)));

@@ -213,7 +213,7 @@ impl<'a> Chart<'a> {
     fn caption(&self) -> String {
         match self.scale {
             Scale::Cases(unit) => format!("cases {unit}"),
-            Scale::Ratio => "times the reference's".into(),
+            Scale::Ratio => "ratio".into(),
         }
     }
 

@@ -87,7 +87,7 @@ fn write(folder: &Folder, path: &str, bytes: &[u8]) -> Result<()> {
 }
 
 fn script(bytes: &[u8]) -> Result<String> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::new(2));
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::new(3));
     encoder.write_all(bytes)?;
     Ok(format!("diffboard.data(\"{}\");", BASE64_STANDARD.encode(encoder.finish()?)))
 }

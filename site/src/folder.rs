@@ -4,6 +4,7 @@
 //! else's, and an unchanged file from a stale one, with no index that a kill could leave behind.
 
 use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
@@ -25,6 +26,8 @@ pub struct Folder {
     own_build: String,
     /// The path and digest of each file put so far, written or found unchanged.
     journal: RefCell<Vec<(String, String)>>,
+    /// The digest of each file that this build has put with [`Folder::put_shared`], by its path.
+    shared: RefCell<HashMap<String, String>>,
     written: Cell<usize>,
     is_step_provisional: Cell<bool>,
     _lock: std::fs::File,
@@ -60,6 +63,7 @@ impl Folder {
             reference_mode,
             own_build,
             journal: RefCell::default(),
+            shared: RefCell::default(),
             written: Cell::new(0),
             is_step_provisional: Cell::new(false),
             _lock: lock,
@@ -72,6 +76,19 @@ impl Folder {
 
     pub fn put(&self, path: &str, content: &str) -> Result<()> {
         self.put_lazily(path, &digest::short([content]), || Ok(content))
+    }
+
+    /// For a file that many pages link to, and whose path decides its content. A build makes it once.
+    pub fn put_shared(&self, path: &str, content: impl FnOnce() -> Result<String>) -> Result<()> {
+        if let Some(digest) = self.shared.borrow().get(path) {
+            self.journal.borrow_mut().push((path.into(), digest.clone()));
+            return Ok(());
+        }
+        let content = content()?;
+        let digest = digest::short([&content]);
+        self.put_lazily(path, &digest, || Ok(content))?;
+        self.shared.borrow_mut().insert(path.into(), digest);
+        Ok(())
     }
 
     /// Makes the content only if the file was not made from the same `digest` before.

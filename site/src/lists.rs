@@ -150,7 +150,8 @@ impl Lists<'_> {
         let digest = digest::short(content.chain(parts.iter().map(|part| &*part.list.digest)));
         let list = CaseList { count, digest };
         let frame = Frame::new(self.source, list.path());
-        frame.write(self.folder, &ListPage { frame: &frame, count, sections, parts })?;
+        let page = ListPage { frame: &frame, count, sections, parts };
+        self.folder.put_shared(&frame.path, || Ok(page.render()?))?;
         Ok(list)
     }
 }

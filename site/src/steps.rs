@@ -26,8 +26,8 @@ pub struct Step {
     pub is_confirmed: bool,
 }
 
-/// `values` are above zero.
-pub fn find(values: &[f64], noise: Noise) -> Vec<Step> {
+/// `values` are above zero. None if they are too few to tell.
+pub fn find(values: &[f64], noise: Noise) -> Option<Vec<Step>> {
     let logs: Vec<f64> = values.iter().map(|value| value.ln()).collect();
     let (limit, is_exact) = match noise {
         Noise::None { least_step } => (least_step.ln_1p(), true),
@@ -36,7 +36,7 @@ pub fn find(values: &[f64], noise: Noise) -> Vec<Step> {
             let moves = logs.windows(2).map(|pair| (pair[1] - pair[0]).abs());
             let moves: Vec<f64> = moves.filter(|size| *size > 0.0).collect();
             if moves.len() + 1 < LEAST_MEASUREMENTS {
-                return Vec::new();
+                return None;
             }
             (least_step.ln_1p().max(TIMES_THE_NOISE * median(&moves)), false)
         }
@@ -54,7 +54,7 @@ pub fn find(values: &[f64], noise: Noise) -> Vec<Step> {
             level_since = at;
         }
     }
-    steps
+    (values.len() > 1).then_some(steps)
 }
 
 fn median(values: &[f64]) -> f64 {
@@ -70,7 +70,7 @@ mod tests {
     const TIME: Noise = Noise::Measured { least_step: 0.1 };
 
     fn places(values: &[f64], noise: Noise) -> Vec<(usize, bool)> {
-        find(values, noise).iter().map(|step| (step.at, step.is_confirmed)).collect()
+        find(values, noise).unwrap().iter().map(|step| (step.at, step.is_confirmed)).collect()
     }
 
     #[test]
@@ -83,7 +83,7 @@ mod tests {
     #[test]
     fn the_same_step_is_not_found_in_a_noisy_series_or_a_short_one() {
         assert_eq!(places(&[1.0, 1.3, 0.9, 1.2, 1.5, 1.8, 1.4], TIME), []);
-        assert_eq!(places(&[1.0, 1.0, 1.0, 1.0, 1.5, 1.51], TIME), []);
+        assert!(find(&[1.0, 1.0, 1.0, 1.0, 1.5, 1.51], TIME).is_none());
     }
 
     #[test]

@@ -40,6 +40,14 @@ struct CommitPage<'a> {
     front: Option<Front<'a>>,
 }
 
+/// Stands at a short sha that names one commit.
+#[derive(Template)]
+#[template(path = "redirect.html")]
+struct RedirectPage {
+    address: String,
+}
+
+/// Stands at a short sha that several commits share.
 #[derive(Template)]
 #[template(path = "short-sha.html")]
 struct ShortShaPage<'a> {
@@ -72,7 +80,12 @@ pub fn write(source: &Source<'_>, folder: &Folder, history: &History) -> Result<
     }
     short.iter().try_for_each(|(prefix, commits)| {
         let frame = Frame::new(source, paths::commit(prefix));
-        frame.write(folder, &ShortShaPage { frame: &frame, commits })
+        match commits[..] {
+            [only] => {
+                frame.write(folder, &RedirectPage { address: frame.to(paths::commit(&only.sha)) })
+            }
+            _ => frame.write(folder, &ShortShaPage { frame: &frame, commits }),
+        }
     })
 }
 

@@ -51,6 +51,8 @@ struct SuiteCosts<'a> {
     names: &'a Names,
     /// How many programs both compilers built, at the last commit.
     programs: usize,
+    /// A layout probe may be data alone.
+    has_code: bool,
     series: Vec<Series<'a>>,
 }
 
@@ -61,6 +63,8 @@ struct Series<'a> {
     chart: Chart<'a>,
     /// Newest first.
     steps: Vec<CostStep>,
+    /// Whether the latest measurements that can be compared are enough to show a step.
+    can_tell: bool,
 }
 
 /// A change beyond the noise.
@@ -99,7 +103,9 @@ pub fn write(source: &Source<'_>, folder: &Folder, history: &History) -> Result<
         let series =
             MEASURES.iter().filter_map(|measure| series(history, name, &runs, measure).transpose());
         let programs = runs[runs.len() - 1].1.subject.programs as usize;
-        suites.push(SuiteCosts { name, names, programs, series: series.collect::<Result<_>>()? });
+        let has_code = runs.iter().any(|(_, costs)| costs.subject.code_bytes > 0);
+        let series = series.collect::<Result<_>>()?;
+        suites.push(SuiteCosts { name, names, programs, has_code, series });
     }
     let frame = Frame::new(source, "costs.html");
     frame.write(folder, &CostsPage { frame: &frame, suites: &suites })?;
@@ -139,10 +145,12 @@ fn series<'a>(
         programs == same
             && points[before + 1..=*after].iter().all(|point| point.new_conditions.is_empty())
     };
-    let mut found = Vec::new();
+    let (mut found, mut can_tell) = (Vec::new(), false);
     for stretch in ratios.chunk_by(is_comparable) {
         let values: Vec<f64> = stretch.iter().map(|(.., ratio)| *ratio).collect();
-        for step in steps::find(&values, measure.noise) {
+        let steps = steps::find(&values, measure.noise);
+        can_tell = steps.is_some();
+        for step in steps.unwrap_or_default() {
             let (position, is_worse) = (stretch[step.at].0, step.factor > 1.0);
             found.push(CostStep {
                 suite: suite.into(),
@@ -168,5 +176,11 @@ fn series<'a>(
     }
     found.reverse();
     let chart = Chart::of_ratios(&points[ratios[0].0..])?;
-    Ok(Some(Series { measure: measure.name, now: ratio(thousandths(now)), chart, steps: found }))
+    Ok(Some(Series {
+        measure: measure.name,
+        now: ratio(thousandths(now)),
+        chart,
+        steps: found,
+        can_tell,
+    }))
 }

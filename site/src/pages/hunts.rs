@@ -68,6 +68,7 @@ pub fn write(source: &Source<'_>, folder: &Folder, history: &History) -> Result<
         let example = ExampleView::new(
             Example { case, commit: hunt.commit.clone(), reduced: None },
             &hunt.suite,
+            source.store,
         );
         let frame = Frame::new(source, path(finding));
         let is_recorded = recorded.contains(signature);

@@ -54,7 +54,7 @@ pub fn write_all(
     frame.write(folder, &GlossaryPage { frame: &frame })?;
 
     let latest = loader.get(&history.commits[history.latest()].recorded.sha)?;
-    let stale_tickets = tickets::write(source, folder, history, latest)?;
+    let stale_tickets = tickets::write(lists, history, latest)?;
     let compared = scoreboard::write(lists, history, loader)?;
     cause::write(lists, history, loader)?;
     commit::write(source, folder, history)?;

@@ -1,6 +1,6 @@
 //! The features of an input that go with a diff.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use diffboard_manifest::{Case, Manifest, Outcome};
 
@@ -21,40 +21,44 @@ pub struct Predictor<'a> {
     pub without: Share,
 }
 
-/// The strongest first. Cases that were not judged count on neither side.
-pub fn of<'a>(
-    manifest: &'a Manifest,
-    cases: impl Iterator<Item = &'a Case>,
-    is_hit: impl Fn(&Case) -> bool,
-) -> Vec<Predictor<'a>> {
-    let (mut all, mut by_feature) = (Share::default(), BTreeMap::<&str, Share>::new());
-    for case in cases.filter(|case| matches!(case.outcome, Outcome::Pass | Outcome::Diff)) {
-        let hit = case.outcome == Outcome::Diff && is_hit(case);
-        all.count(hit);
-        case.features.iter().for_each(|feature| by_feature.entry(feature).or_default().count(hit));
+/// How many of some cases have each feature. Cases that were not judged count nowhere.
+pub struct FeatureCounts {
+    cases: usize,
+    by_feature: BTreeMap<String, usize>,
+}
+
+impl FeatureCounts {
+    pub fn of<'a>(cases: impl Iterator<Item = &'a Case>) -> Self {
+        let (mut judged, mut by_feature) = (0, HashMap::<&String, usize>::new());
+        for case in cases.filter(|case| matches!(case.outcome, Outcome::Pass | Outcome::Diff)) {
+            judged += 1;
+            case.features.iter().for_each(|feature| *by_feature.entry(feature).or_default() += 1);
+        }
+        let by_feature = by_feature.into_iter().map(|(feature, count)| (feature.clone(), count));
+        Self { cases: judged, by_feature: by_feature.collect() }
     }
-    let predictor = |(feature, with): (&'a str, Share)| {
+}
+
+/// What tells the diffs among `cases` from the rest of `population`, the strongest first.
+pub fn of<'a, 'c>(
+    manifest: &'a Manifest,
+    population: &'a FeatureCounts,
+    cases: impl Iterator<Item = &'c Case>,
+) -> Vec<Predictor<'a>> {
+    let hits = FeatureCounts::of(cases.filter(|case| case.outcome == Outcome::Diff));
+    let predictor = |(feature, &cases): (&'a String, &usize)| {
+        let with = Share { hits: *hits.by_feature.get(feature)?, cases };
         let without = Share {
-            hits: all.hits.saturating_sub(with.hits),
-            cases: all.cases.saturating_sub(with.cases),
+            hits: hits.cases.saturating_sub(with.hits),
+            cases: population.cases.saturating_sub(with.cases),
         };
-        Predictor { feature, title: manifest.title(feature), with, without }
+        Some(Predictor { feature, title: manifest.title(feature), with, without })
     };
-    let mut predictors: Vec<_> = by_feature
-        .into_iter()
-        .map(predictor)
-        .filter(|predictor| predictor.strength() > 0.0)
-        .collect();
+    let mut predictors: Vec<_> = population.by_feature.iter().filter_map(predictor).collect();
+    predictors.retain(|predictor| predictor.strength() > 0.0);
     predictors.sort_by(|a, b| b.strength().total_cmp(&a.strength()));
     predictors.truncate(SHOWN);
     predictors
-}
-
-impl Share {
-    fn count(&mut self, hit: bool) {
-        self.hits += usize::from(hit);
-        self.cases += 1;
-    }
 }
 
 impl Predictor<'_> {
@@ -91,7 +95,8 @@ mod tests {
             case(Outcome::Error, &["common"]),
         ]);
         let manifest = Manifest::new(Commit::default());
-        let found: Vec<_> = of(&manifest, cases.iter(), |_| true)
+        let population = FeatureCounts::of(cases.iter());
+        let found: Vec<_> = of(&manifest, &population, cases.iter())
             .iter()
             .map(|p| (p.feature, p.with.hits, p.with.cases, p.without.hits))
             .collect();

@@ -30,6 +30,8 @@ struct Table<'a> {
     board: &'a Scoreboard,
     /// What the columns are held against, such as "gcc".
     references: String,
+    /// What a reader must know of a column, such as that it shares the reference's C library.
+    warnings: Vec<String>,
     /// The topics on which the compilers disagree, most first.
     contested: Vec<&'a Topic>,
     agreed: Vec<&'a Topic>,
@@ -91,10 +93,13 @@ impl<'a> Table<'a> {
         let (contested, agreed) =
             topics.into_iter().take(MOST_TOPICS).partition(|topic| topic.disagreements > 0);
         let suites = board.columns.iter().map(|column| &manifest.suites[&column.suite]);
+        let warnings = without_repeats(suites.clone().flat_map(|suite| {
+            suite.warnings.iter().map(|warning| Names::of(suite).put_in(warning))
+        }));
         let held_to_a_tool = suites.filter(|suite| suite.conditions.contains_key("reference"));
         let references =
             without_repeats(held_to_a_tool.map(|suite| Names::of(suite).reference)).join(" or ");
-        Self { board, references, contested, agreed }
+        Self { board, references, warnings, contested, agreed }
     }
 
     fn write_topics(&self, lists: Lists<'_>, manifest: &Manifest) -> Result<()> {

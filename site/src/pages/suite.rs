@@ -8,7 +8,7 @@ use diffboard_manifest::{Basis, Case, Manifest, Outcome, ProofStatus, Row, Suite
 use diffboard_view::paths;
 
 use super::clusters::CauseRows;
-use super::predictors::{self, Predictor};
+use super::predictors::{self, FeatureCounts, Predictor};
 use super::{percent, whole_percent};
 use crate::frame::{Cases, Frame};
 use crate::lists::{ByOutcome, CaseList, Lists};
@@ -89,6 +89,7 @@ pub fn write_suite(
             .collect::<Result<_>>()
     };
     let to_do = ToDo::of(lists, manifest, cases)?;
+    let population = FeatureCounts::of(cases.iter());
     let page = SuitePage {
         frame: &frame,
         manifest,
@@ -105,7 +106,7 @@ pub fn write_suite(
         predictors: if to_do.is_some() {
             Vec::new()
         } else {
-            predictors::of(manifest, cases.iter(), |_| true)
+            predictors::of(manifest, &population, cases.iter())
         },
         to_do,
         matrix: FamilyMatrix::of(lists, manifest, cases)?,

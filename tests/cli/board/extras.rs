@@ -33,6 +33,10 @@ pub fn project() -> Sandbox {
     for (commit, bytes) in [(0, 1000), (1, 1000), (3, 1000), (4, 1200)] {
         put_costs(&sandbox, commit, 900, bytes);
     }
+    // Enough of them for the search and for a list of their own.
+    for number in 0..30 {
+        sandbox.write(&format!("tickets/note-{number}.md"), "# A note\n");
+    }
     let smallest = Case {
         bucket: Some("MISCOMPILE_OPT".into()),
         signature: Some("csmith-checksum".into()),
@@ -134,6 +138,8 @@ fn a_step_in_compile_time_or_size_is_flagged_and_noise_is_not() {
         }
         build(&sandbox)
     };
+    // Times that repeat came from the cache, and say nothing of the noise.
+    assert_reads(&put([2000; 8], 500), "costs.html", &["too few comparable measurements"]);
     let files = put([2000, 2040, 1980, 2900, 2010, 1990, 2030, 2000], 502);
     assert_reads(&files, "costs.html", &["Compile time: 2.00×", "Code size: 0.50×"]);
     assert_eq!(files["costs.html"].matches("No step stands out").count(), 2);

@@ -157,7 +157,7 @@ pub fn check_links(files: &BTreeMap<String, String>, viewed: &str) -> usize {
                 );
             }
             // Without JavaScript the viewer shows nothing, so a number must have a list too.
-            let is_about_tickets = page.starts_with("t/") || page == "tickets.html";
+            let is_about_tickets = page.starts_with("t/");
             if target == "compare.html" && number_in(&label).is_some() && !is_about_tickets {
                 let second = format!("data-viewer=\"{}\"", link.replace('&', "&#38;"));
                 assert!(html.contains(&second), "{page}: `{label}` leads only to the viewer");

@@ -40,7 +40,8 @@ fn axe_finds_no_violation_and_nothing_is_wider_than_a_phone() {
         (format!("c/{}/suite-families.html", sha(LATEST)), ".matrix"),
         ("d/wide-field/index.html".into(), ".predictors"),
         ("d/probe-output/index.html".into(), ".outputs"),
-        ("tickets.html".into(), ".rows"),
+        ("tickets.html".into(), "#search input"),
+        ("tickets/open-1.html".into(), ".rows"),
         ("t/early/index.html".into(), ".prose table"),
         ("compare.html#group=wide-field&case=layout/r3".into(), ".before"),
     ];

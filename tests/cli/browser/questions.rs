@@ -157,6 +157,7 @@ fn a_stranger_learns_seven_things_about_pxx_in_at_most_two_clicks_each() {
         follow("nav a", "Scoreboard");
         browser.sees("#board-layout-bits thead", "pascal26 tcc");
         browser.sees("#board-layout-bits .total", "46 of 100 100 of 100 ★");
+        browser.sees("#board-probes .caution", "tcc links glibc");
         follow("#board-layout-bits a", "they disagree on 54");
         browser.sees(".contested", "✕ diff ✓ pass");
         assert_eq!(browser.script(fits), true);

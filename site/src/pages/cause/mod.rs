@@ -1,6 +1,7 @@
 //! A page for each cause that has ever been recorded, from the last commit that had it.
 
 mod life;
+mod renamed;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -12,8 +13,9 @@ use diffboard_manifest::{Basis, Case, Change, Manifest, Row, wording};
 use diffboard_view::{command, paths};
 
 use self::life::{Event, Fate, Life, Step, Turn};
+use self::renamed::Renamed;
 use super::example::ExampleView;
-use super::predictors::{self, Predictor};
+use super::predictors::{self, FeatureCounts, Predictor};
 use super::{percent, whole_percent};
 use crate::chart::Chart;
 use crate::data;
@@ -26,8 +28,6 @@ use crate::summary::{GroupSummary, SuiteSummary};
 const CASES_SHOWN: usize = 12;
 const FLIPS_SHOWN: usize = 5;
 const BATCHES_SHOWN: usize = 8;
-/// Predictors take a pass over the whole suite, so only a commit's largest causes get them.
-const CAUSES_WITH_PREDICTORS: usize = 25;
 /// Fewer cases than this share features by chance.
 const LEAST_CASES_TO_PREDICT: usize = 3;
 
@@ -43,6 +43,7 @@ struct CausePage<'a> {
     /// The last commit that has the cause.
     seen: &'a Entry,
     life: &'a Life<'a>,
+    renamed: Renamed<'a>,
     chart: Chart<'a>,
     example: ExampleView<'a>,
     /// The cause's cases at `seen`.
@@ -70,6 +71,7 @@ struct Writer<'a> {
     lists: Lists<'a>,
     history: &'a History,
     flips: Flips<'a>,
+    renamed: HashMap<&'a str, Renamed<'a>>,
 }
 
 pub fn write(lists: Lists<'_>, history: &History, loader: &mut Loader<'_>) -> Result<()> {
@@ -83,11 +85,13 @@ pub fn write(lists: Lists<'_>, history: &History, loader: &mut Loader<'_>) -> Re
             flips.entry(id).or_default().push((index, *change));
         }
     }
-    let writer = Writer { lists, history, flips };
+    let writer = Writer { lists, history, flips, renamed: renamed::find(history, &sightings) };
     // The latest commit is in memory already, and each of the others is read at most once.
     for (index, commit) in history.commits.iter().enumerate().rev() {
         let mut positions = None;
-        for (rank, group) in commit.summary.groups.iter().enumerate() {
+        // Most causes are in the same suites, whose features are then counted once.
+        let mut populations = HashMap::<Vec<&String>, FeatureCounts>::new();
+        for group in &commit.summary.groups {
             let (signature, sightings) = (&group.signature, &sightings[&*group.signature]);
             let on_main_line = sightings.keys().rfind(|&&at| history.is_on_main_line(at));
             if on_main_line.or(sightings.keys().next_back()) != Some(&index) {
@@ -98,6 +102,7 @@ pub fn write(lists: Lists<'_>, history: &History, loader: &mut Loader<'_>) -> Re
             let rest = serde_json::to_string(&(
                 format!("{:?}", life.fate),
                 &stored,
+                writer.renamed.get(&**signature),
                 history.branch_name(),
             ))?;
             let key = [&*history.commit(life.line[life.line.len() - 1]).key, &rest];
@@ -106,7 +111,11 @@ pub fn write(lists: Lists<'_>, history: &History, loader: &mut Loader<'_>) -> Re
                 let positions = positions.get_or_insert_with(|| positions_by_signature(manifest));
                 let cases =
                     positions.get(signature).into_iter().flatten().map(|&at| &manifest.cases[at]);
-                writer.write_page(manifest, (group, rank), cases.collect(), &life, stored)
+                let population =
+                    populations.entry(group.suites.keys().collect()).or_insert_with_key(|suites| {
+                        FeatureCounts::of(suites.iter().flat_map(|suite| manifest.cases_of(suite)))
+                    });
+                writer.write_page(manifest, (group, population), cases.collect(), &life, stored)
             })?;
         }
     }
@@ -124,11 +133,11 @@ fn positions_by_signature(manifest: &Manifest) -> HashMap<String, Vec<usize>> {
 }
 
 impl Writer<'_> {
-    /// `rank` is the cause's place by size among its commit's.
+    /// `population` counts all cases of the cause's suites.
     fn write_page(
         &self,
         manifest: &Manifest,
-        (group, rank): (&GroupSummary, usize),
+        (group, population): (&GroupSummary, &FeatureCounts),
         mut cases: Vec<&Case>,
         life: &Life<'_>,
         stored: Option<Example>,
@@ -157,14 +166,10 @@ impl Writer<'_> {
             .map(|own| Ok((own[0].suite(), self.lists.of_cases(manifest, own.iter().copied())?)));
         let (suites, batches) =
             (suites.collect::<Result<_>>()?, self.batches(manifest, &cases, life)?);
-        let population = group.suites.keys().flat_map(|suite| manifest.cases_of(suite));
-        let predictors =
-            match rank < CAUSES_WITH_PREDICTORS && cases.len() >= LEAST_CASES_TO_PREDICT {
-                true => predictors::of(manifest, population, |case| {
-                    case.signature() == Some(&group.signature)
-                }),
-                false => Vec::new(),
-            };
+        let predictors = match cases.len() >= LEAST_CASES_TO_PREDICT {
+            true => predictors::of(manifest, population, cases.iter().copied()),
+            false => Vec::new(),
+        };
         cases.sort_by_key(|case| size(case));
         let all = frame.cases(None, &manifest.commit.sha);
         let page = CausePage {
@@ -173,8 +178,9 @@ impl Writer<'_> {
             group,
             seen: self.history.commit(life.last_seen),
             life,
+            renamed: self.renamed.get(&*group.signature).copied().unwrap_or_default(),
             chart: Chart::new(&frame.root, "with this cause", &life.points)?,
-            example: ExampleView::new(example, suite),
+            example: ExampleView::new(example, suite, source.store),
             cases: all.with("signature", &group.signature),
             list,
             suites,
@@ -296,12 +302,6 @@ impl CausePage<'_> {
             Turn::AlreadyThere | Turn::Vanished => Vec::new(),
         };
         others.into_iter().filter(|(signature, _)| *signature != self.group.signature).collect()
-    }
-
-    /// A cause with the same title that took this one's place under another signature.
-    fn successor(&self, event: &Event) -> Option<&GroupSummary> {
-        let groups = &self.history.commit(event.step.index).summary.groups;
-        groups.iter().find(|group| group.title == self.group.title)
     }
 
     fn flip_link(&self, case: &Case, step: &Step) -> String {

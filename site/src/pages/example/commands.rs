@@ -39,6 +39,12 @@ pub fn for_files(
     lines
 }
 
+/// The command whose report a `results` suite reads, if it has one.
+pub fn of_runner(suite: &Suite) -> Vec<(String, String)> {
+    let command = suite.conditions.get("command").filter(|_| suite.oracle == "results");
+    Vec::from_iter(command.map(|it| ("the test runner".into(), it.replace("{checkout}", "."))))
+}
+
 /// What an oracle adds to a gcc-style command. None if its cases are not one whole program.
 fn flags_of(oracle: &str) -> Option<&'static str> {
     match oracle {

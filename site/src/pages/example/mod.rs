@@ -4,9 +4,9 @@ mod commands;
 mod layout;
 
 use askama::Template;
-use diffboard_engine::store::Example;
+use diffboard_engine::store::{CommandsKey, Example, Store};
 use diffboard_manifest::wording::{self, Names};
-use diffboard_manifest::{Case, Commit, Exhibit, Suite};
+use diffboard_manifest::{Basis, Case, Commit, Exhibit, Row, Suite};
 use diffboard_view::Evidence;
 
 /// A longer program is folded away.
@@ -28,12 +28,13 @@ pub struct ExampleView<'a> {
     pub absence: Option<&'static str>,
     /// The program's files, each with its name. The one to compile comes first.
     files: Vec<(String, String)>,
-    /// For each compiler, its name and a line for a shell.
+    /// For each compiler or trial, its name and a text for a shell.
     commands: Vec<(String, String)>,
 }
 
 impl<'a> ExampleView<'a> {
-    pub fn new(Example { mut case, commit, reduced }: Example, suite: &'a Suite) -> Self {
+    pub fn new(example: Example, suite: &'a Suite, store: &Store) -> Self {
+        let Example { mut case, commit, reduced } = example;
         let absence = absence(&mut case, suite);
         let as_file = |exhibit: &Exhibit| match exhibit {
             Exhibit::Source { name, text } => Some((name.clone(), text.inline()?.to_owned())),
@@ -45,10 +46,13 @@ impl<'a> ExampleView<'a> {
             None => case.evidence.iter().filter_map(as_file).collect(),
         };
         let names = Names::of(suite);
-        let commands = commands::for_files(&files, &case, suite, &names);
+        let mut commands = commands::for_files(&files, &case, suite, &names);
         // A source is shown once: with the commands that run it, or else as evidence.
         if commands.is_empty() {
             files.clear();
+            commands = store
+                .commands(&CommandsKey::of(suite, &case))
+                .unwrap_or_else(|| commands::of_runner(suite));
         } else if layout_program.is_none() {
             case.evidence.retain(|exhibit| as_file(exhibit).is_none());
         }
@@ -59,6 +63,9 @@ impl<'a> ExampleView<'a> {
     pub fn sentence(&self) -> String {
         let Self { case, names, .. } = self;
         let general = wording::failure(case, names).or_else(|| wording::note(case, names));
+        if self.suite.basis == Basis::Relation {
+            return Vec::from_iter(general.into_iter().chain(broken_rule(case, names))).join(" ");
+        }
         let [answer, expected] =
             [&case.answer, &case.expected].map(|text| text.as_deref().filter(is_quotable));
         let answers = answer.zip(expected).map(|(answer, expected)| {
@@ -78,9 +85,38 @@ impl<'a> ExampleView<'a> {
         ["subject", "reference"].into_iter().filter_map(side).collect()
     }
 
+    /// The heading over [`Self::compilers`].
+    pub fn kind_of_tools(&self) -> &'static str {
+        match self.compilers().len() {
+            _ if self.suite.basis == Basis::Relation => "Checker",
+            1 => "Compiler",
+            _ => "Compilers",
+        }
+    }
+
     /// Whether the compiler under test is built from the project.
     pub fn needs_checkout(&self) -> bool {
         self.suite.conditions.get("subject").is_some_and(|command| command.contains("{checkout}"))
+    }
+
+    /// What to do with the commands, as the end of a sentence that starts with "run". Backticks mark code.
+    fn task(&self) -> String {
+        match &*self.commands {
+            [_] if self.suite.oracle == "results" => {
+                format!("this, and look for `{}` among its results", self.case.name())
+            }
+            [_] => "this".into(),
+            _ => "these and compare what they print".into(),
+        }
+    }
+
+    fn has_scripts(&self) -> bool {
+        self.commands.iter().any(|(_, text)| text.contains('\n'))
+    }
+
+    /// Whether the commands name files of the project.
+    fn runs_in_checkout(&self) -> bool {
+        self.needs_checkout() || ["tests", "results"].contains(&&*self.suite.oracle)
     }
 
     pub fn evidence(&self) -> Evidence<'_> {
@@ -99,6 +135,16 @@ impl<'a> ExampleView<'a> {
 
 fn is_quotable(text: &&str) -> bool {
     (1..=LONGEST_QUOTED).contains(&text.len()) && !text.contains('`')
+}
+
+/// Where two reports are held to a rule, neither is the right answer for the other.
+fn broken_rule(case: &Case, names: &Names) -> Option<String> {
+    match case.answer.as_ref().zip(case.expected.as_ref()) {
+        Some((answer, rule)) => {
+            Some(format!("In this case: {answer}. That breaks the rule “{rule}”"))
+        }
+        None => Some(format!("In this case {}.", wording::note(case, names)?)),
+    }
 }
 
 fn first_wrong_line(case: &Case) -> Option<String> {

@@ -1,4 +1,6 @@
-//! A page for each ticket, and one for where the tickets and the data disagree.
+//! A page for each ticket.
+
+mod overview;
 
 use anyhow::Result;
 use askama::Template;
@@ -12,23 +14,11 @@ use crate::chart::{Chart, Point};
 use crate::folder::Folder;
 use crate::frame::{Cases, Frame};
 use crate::history::History;
+use crate::lists::Lists;
 use crate::summary::GroupSummary;
 
 /// Further cases are folded away.
 const CASES_LISTED: usize = 60;
-
-#[derive(Template)]
-#[template(path = "tickets.html")]
-struct TriagePage<'a> {
-    frame: &'a Frame<'a>,
-    history: &'a History,
-    latest: &'a Manifest,
-    cases: Cases,
-    mismatches: &'a [Mismatch<'a>],
-    /// The mismatches that no ticket, open or closed, is about.
-    uncovered: Vec<&'a Mismatch<'a>>,
-    stale: usize,
-}
 
 #[derive(Template)]
 #[template(path = "ticket.html")]
@@ -58,12 +48,8 @@ struct ChoicePage<'a> {
 }
 
 /// Returns the number of stale tickets.
-pub fn write(
-    source: &Source<'_>,
-    folder: &Folder,
-    history: &History,
-    latest: &Manifest,
-) -> Result<usize> {
+pub fn write(lists: Lists<'_>, history: &History, latest: &Manifest) -> Result<usize> {
+    let Lists { source, folder } = lists;
     let mismatches = source.tickets.mismatches(&history.ledger, latest);
     let line = history.line_to(history.latest());
     for ticket in source.tickets.iter() {
@@ -98,20 +84,8 @@ pub fn write(
         frame.write(folder, &page)?;
     }
     write_choices(source, folder)?;
-    let frame = Frame::new(source, "tickets.html");
-    let stale = mismatches.iter().filter_map(Mismatch::ticket).count();
-    let has_no_ticket = |it: &&Mismatch<'_>| matches!(it, Mismatch::Uncovered { closed: None, .. });
-    let page = TriagePage {
-        frame: &frame,
-        history,
-        latest,
-        cases: frame.cases(None, &latest.commit.sha),
-        mismatches: &mismatches,
-        uncovered: mismatches.iter().filter(has_no_ticket).collect(),
-        stale,
-    };
-    frame.write(folder, &page)?;
-    Ok(stale)
+    overview::write(lists, history, latest, &mismatches)?;
+    Ok(mismatches.iter().filter_map(Mismatch::ticket).count())
 }
 
 /// Links to `t/crash/` and `t/crash-2/` lead to a list of the tickets whose files are `crash.md`.
@@ -171,24 +145,5 @@ impl TicketPage<'_> {
         let mut tickets = self.frame.source.tickets.named(&self.ticket.name);
         tickets.retain(|other| other.id != self.ticket.id);
         tickets
-    }
-}
-
-impl TriagePage<'_> {
-    fn tickets(&self, in_force: bool) -> Vec<&Ticket> {
-        let mut tickets: Vec<_> = self
-            .frame
-            .source
-            .tickets
-            .iter()
-            .filter(|ticket| ticket.is_in_force() == in_force)
-            .collect();
-        tickets.sort_by_key(|ticket| std::cmp::Reverse(self.count(ticket)));
-        tickets
-    }
-
-    /// How many cases a ticket's claim holds for now, if it has one and somebody looked.
-    fn count(&self, ticket: &Ticket) -> Option<usize> {
-        *self.history.ledger.standing(&ticket.id)?.counts.last()?
     }
 }

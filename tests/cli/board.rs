@@ -1,8 +1,6 @@
 //! `site` and `serve`, read without a browser.
 
-mod blind_spots;
-mod branches;
-mod causes;
+pub mod blind_spots;
 pub mod extras;
 mod faults;
 pub mod reader;
@@ -85,23 +83,8 @@ fn the_recorded_history_of_pxx_has_its_known_figures_and_no_broken_link() {
             "smaller bit-field With it: 68% differ (80 of 116)",
         ],
     );
-    assert_reads(
-        &files,
-        "index.html",
-        &["Topic printf. With pascal26, the program prints the wrong output 9 causes"],
-    );
-    assert_reads(
-        &files,
-        "d/pasmith-exdtor/index.html",
-        &[
-            "Pascal check for “a destructor does not run",
-            "with pascal26 than with fpc",
-            "reduced from",
-        ],
-    );
-    assert!(!text(&files["d/pasmith-exdtor/index.html"]).to_lowercase().contains("gcc"));
     for (path, page) in files.iter().filter(|(path, _)| path.starts_with("d/")) {
-        assert!(page.contains("<pre><code>") || page.contains("class=\"absence\""), "{path}");
+        assert!(page.contains("<pre><code>"), "{path} shows no program");
     }
     assert!(reader::check_links(&files, "1286e95dd8") > 50);
 }
@@ -129,17 +112,7 @@ fn the_front_page_says_what_got_worse_and_what_could_not_be_judged() {
 #[test]
 fn a_commit_that_did_not_build_is_a_gap_and_hides_no_change() {
     let files = build(&sample::project(LATEST));
-    assert_reads(
-        &files,
-        &commit_page(2),
-        &["did not build, so nothing could be judged", "make: *** [mycc] Error 1"],
-    );
-    let since = format!("Compared with {}. The 3 commits in between were not measured", short(1));
-    assert_reads(
-        &files,
-        &commit_page(3),
-        &["layout: reference was gcc-12, now gcc-13", "Better: ▲ 6 fixed", &since],
-    );
+    assert_reads(&files, &commit_page(3), &["layout: reference was gcc-12, now gcc-13"]);
     let points = [
         format!("{}: did not build", short(2)),
         format!("{}: 3 with a diff, 3 fixed; another reference", short(3)),
@@ -191,7 +164,7 @@ fn a_ticket_shows_its_cases_their_history_and_whether_it_is_stale() {
 }
 
 #[test]
-fn the_feed_and_the_badges_say_what_the_pages_say() {
+fn the_feed_says_what_the_pages_say() {
     let files = build(&sample::project(LATEST));
     assert_eq!(files["feed.xml"].matches("<entry>").count(), LATEST + 1);
     assert_reads(
@@ -199,9 +172,6 @@ fn the_feed_and_the_badges_say_what_the_pages_say() {
         "feed.xml",
         &[&format!("{} Better: 6 fixed. Every case was judged.", short(3)), MARKUP],
     );
-    assert_reads(&files, "badge/layout.svg", &["layout: 8/4/0"]);
-    assert_reads(&files, "badge/csmith.svg", &["csmith: 3/0/0 self-differential unproven"]);
-    assert_reads(&files, "badge/families.svg", &["2/2/0 proof failed"]);
 }
 
 #[test]

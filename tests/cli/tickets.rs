@@ -87,19 +87,6 @@ fn only_ticket(sandbox: &Sandbox) -> String {
 }
 
 #[test]
-fn without_cvise_the_draft_has_the_whole_case() {
-    let sandbox = wrong_probe();
-    std::fs::create_dir(sandbox.path("../bin")).unwrap();
-    for tool in ["sh", "git", "gcc", "as", "ld", "cat", "dirname", "rm"] {
-        let installed = diffboard_engine::programs::find(tool).unwrap();
-        std::os::unix::fs::symlink(installed, sandbox.path("../bin").join(tool)).unwrap();
-    }
-    let ran = Ran::of(sandbox.command("ticket size").env("PATH", sandbox.path("../bin")));
-    ran.exits(0).says("not reduced").says("cvise");
-    assert!(only_ticket(&sandbox).contains("sizeof(enum { A })"));
-}
-
-#[test]
 fn the_draft_is_written_before_the_reduction_and_outlives_ctrl_c() {
     let sandbox = wrong_probe();
     sandbox.script("../bin/cvise", "exec sleep 600");

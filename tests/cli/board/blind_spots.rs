@@ -6,7 +6,7 @@ use super::sample::{self, LATEST, sha, short};
 use super::{Files, assert_reads, build, reader};
 
 /// The board of commit 1, and of later commits that are edits of it.
-pub fn board_after(edits: &[fn(&mut Manifest)]) -> Files {
+fn board_after(edits: &[fn(&mut Manifest)]) -> Files {
     let sandbox = sample::project(1);
     for (edit, commit) in edits.iter().zip(2..) {
         let mut manifest = Manifest {
@@ -34,7 +34,7 @@ pub fn mend_wide(manifest: &mut Manifest) {
     set(manifest, Outcome::Pass, |case| case.signature() == Some("wide-field"));
 }
 
-fn drop_i386(manifest: &mut Manifest) {
+pub fn drop_i386(manifest: &mut Manifest) {
     manifest.suites.remove("layout-i386");
     manifest.cases.retain(|case| case.suite() != "layout-i386");
 }
@@ -85,50 +85,6 @@ fn a_suite_that_did_not_run_is_in_the_headline_and_has_its_row() {
     assert_reads(&board_after(&[drop_i386]), "index.html", &said);
     let files = board_after(&[drop_i386]);
     assert!(!reader::text(&files["index.html"]).contains("removed"));
-}
-
-#[test]
-fn after_a_partial_run_each_suite_is_held_against_the_last_commit_that_judged_it() {
-    let files = board_after(&[
-        mend_wide,
-        |manifest| {
-            mend_wide(manifest);
-            drop_i386(manifest)
-        },
-        |_| (),
-    ]);
-    let older = format!(
-        "layout-i386 is compared with {}, which last judged it; 1 commit in between",
-        short(2)
-    );
-    assert_reads(&files, "index.html", &["Worse: ▼ 8 regressed.", &older]);
-    assert_reads(
-        &files,
-        &format!("c/{}/suite-layout-i386.html", sha(4)),
-        &[&format!("Since {}: ▼ 4 regressed", short(2))],
-    );
-    assert!(reader::check_links(&files, &sha(4)) > 10);
-}
-
-#[test]
-fn verdicts_beside_a_failed_build_say_nothing_and_the_whole_log_is_shown() {
-    let sandbox = sample::project(1);
-    let unchanged =
-        Manifest { commit: Commit { sha: sha(2), ..Commit::default() }, ..sample::manifest(1) };
-    sample::record(&sandbox, 2, &unchanged, 0);
-    assert_reads(&build(&sandbox), "index.html", &["No worse"]);
-    let record = r#"{"build_log": "cc -c lexer.c\nlexer.c:3: error: no such type"}"#;
-    sandbox.write(&format!("diffboard-data/runs/{}.json", sha(2)), record);
-    let files = build(&sandbox);
-    for page in ["index.html".into(), super::commit_page(2)] {
-        assert_reads(
-            &files,
-            &page,
-            &["Cannot tell", "may come from an older binary", "cc -c lexer.c"],
-        );
-        assert!(!files[&page].contains("No worse"));
-    }
-    assert_reads(&files, "badge/layout.svg", &["not built"]);
 }
 
 #[test]

@@ -111,6 +111,21 @@ impl Browser {
         self
     }
 
+    /// The text of each element that the selector finds now, as it would be copied.
+    pub fn texts(&self, selector: &str) -> Vec<String> {
+        let all = format!("[...document.querySelectorAll({})]", json!(selector));
+        serde_json::from_value(self.script(&format!("return {all}.map(it => it.textContent)")))
+            .unwrap()
+    }
+
+    /// The selector finds something, and nothing that it finds has the text.
+    #[track_caller]
+    pub fn lacks(&self, selector: &str, text: &str) -> &Self {
+        let found = self.sees(selector, "").texts(selector).join(" | ");
+        assert!(!found.contains(text), "`{selector}` has `{text}`: {found}");
+        self
+    }
+
     /// Clicks with the mouse; again if the viewer replaced the element in the meantime.
     #[track_caller]
     pub fn click(&self, selector: &str, text: &str) -> &Self {

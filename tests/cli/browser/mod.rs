@@ -1,6 +1,7 @@
 //! The board and the viewer in a real browser, over HTTP under a sub-path and from `file://`.
 
 mod access;
+mod board;
 mod charts;
 mod driver;
 mod questions;

@@ -1,5 +1,7 @@
 //! The pages of tickets, as a reader sees them.
 
+use std::collections::BTreeSet;
+
 use serde_json::json;
 
 use super::Visit;
@@ -74,5 +76,27 @@ fn tickets_read_as_they_were_written_and_tell_their_history() {
     browser.sees(&format!("#fixed-in a[href='https://example.org/{}']", sample::sha(3)), "");
     browser.sees("#cases h2", "4 fixed cases").click("#cases a", "layout/r0").sees("main", "fixed");
     browser.sees("#listed", "1 case");
+    many_tickets_are_found_by_search_and_by_page(&visit);
     assert_eq!(browser.complaints(), [""; 0]);
+}
+
+fn many_tickets_are_found_by_search_and_by_page(visit: &Visit) {
+    for number in 0..230 {
+        let text = format!("---\nstatus: done\n---\n# Old bug {number} in <b>unions</b>\n");
+        visit.sandbox.write(&format!("tickets/old-{number:03}.md"), text);
+    }
+    visit.sandbox.run(&format!("site --out diffboard-site/{}", super::SUB_PATH)).exits(0);
+    visit.both_ways(|browser, root| {
+        let open = || browser.open(&format!("{root}tickets.html"));
+        assert!(open().texts(".tickets li").len() < 40);
+        browser.fill("#search input", "UNIONS").sees("#search", "230 tickets match. These are the");
+        browser.fill("#search input", "old-217 done").sees("#search", "1 ticket matches.");
+        browser.click("#search a", "Old bug 217 in <b>unions</b>").sees("h1", "Old bug 217");
+
+        open().click("summary", "232 closed tickets").click("a", "All 232 closed tickets");
+        let mut titles = browser.sees("h1", "232 closed").texts(".tickets .title");
+        browser.click(".subnav a", "2").sees(".subnav [aria-current]", "2");
+        titles.extend(browser.texts(".tickets .title"));
+        assert_eq!(BTreeSet::from_iter(titles).len(), 232);
+    });
 }

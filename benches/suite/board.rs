@@ -28,6 +28,7 @@ pub fn run(figures: &mut Figures) {
     two_commits(figures, &results);
     viewer::run(figures, &results);
     long_history(figures, &results);
+    packed_store(figures, &results);
 }
 
 fn has(program: &str) -> bool {
@@ -161,5 +162,29 @@ fn long_history(figures: &mut Figures, results: &Results) {
         "of a full build",
         Target::AtMost(0.1),
         &from,
+    );
+}
+
+/// As the workflow keeps the store: a git commit for each manifest, which git packs with its default settings.
+fn packed_store(figures: &mut Figures, results: &Results) {
+    let sandbox = Sandbox::new();
+    sandbox.git("init -q -b diffboard-data --template=");
+    let mut unpacked = 0.0;
+    for (commit, manifest) in results.drifting().take(COMMITS).enumerate() {
+        sample::record(&sandbox, commit, &manifest, 0);
+        unpacked += weigh(&sandbox.path("diffboard-data")).1;
+        sandbox.git("add --ignore-removal .");
+        sandbox.git("-c maintenance.auto=false commit -q -m Record");
+        std::fs::remove_dir_all(sandbox.path("diffboard-data")).unwrap();
+    }
+    let kept = sandbox.git("ls-tree --name-only HEAD diffboard-data/manifests/");
+    assert_eq!(kept.lines().count(), COMMITS);
+    sandbox.git("gc -q");
+    figures.add(
+        "a store of 1,000 commits of 10,000 cases, as a packed git branch",
+        weigh(&sandbox.path(".git/objects")).1,
+        "MB",
+        Target::AtMost(400.0),
+        &format!("{unpacked:.0} MB of files; `git gc` of {}", sandbox.git("--version")),
     );
 }

@@ -1,6 +1,6 @@
 //! Real layout verdicts with their evidence, dealt out into a history of any length.
 
-use diffboard_manifest::{Case, Commit, Manifest, Outcome};
+use diffboard_manifest::{Case, Commit, Manifest, Outcome, digest};
 
 use super::sample;
 use crate::support::Sandbox;
@@ -40,16 +40,32 @@ impl Results {
     }
 
     pub fn at(&self, commit: usize) -> Manifest {
+        self.manifest(commit, self.cases(commit))
+    }
+
+    /// A history with as many diffs and flips that never repeats itself, as git would pack that too well.
+    pub fn drifting(&self) -> impl Iterator<Item = Manifest> {
+        let cases = self.right.cases.len();
+        let mut is_wrong = Vec::from_iter((0..cases).map(|index| index % PERIOD < FAILING));
+        (0..).map(move |commit| {
+            for swap in 0..cases / PERIOD * 2 {
+                let seed = digest::of(format!("{commit} {swap}").as_bytes());
+                let place = |hex| usize::from_str_radix(hex, 16).unwrap() % cases;
+                is_wrong.swap(place(&seed[..8]), place(&seed[8..16]));
+            }
+            let side = |wrong: &bool| if *wrong { &self.wrong } else { &self.right };
+            let cases = is_wrong.iter().zip(0..).map(|(wrong, index)| &side(wrong).cases[index]);
+            self.manifest(commit, cases)
+        })
+    }
+
+    fn manifest<'a>(&self, commit: usize, cases: impl Iterator<Item = &'a Case>) -> Manifest {
         let mut manifest = Manifest::new(Commit {
             dirty: false,
             sha: sample::sha(commit),
             subject: format!("Commit {commit}"),
         });
-        manifest.put_suite(
-            "layout",
-            self.wrong.suites["layout"].clone(),
-            self.cases(commit).cloned().collect(),
-        );
+        manifest.put_suite("layout", self.wrong.suites["layout"].clone(), cases.cloned().collect());
         manifest
     }
 

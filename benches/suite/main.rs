@@ -4,6 +4,7 @@ mod board;
 mod c_language;
 mod calls;
 mod families;
+mod fixes;
 mod layout;
 mod libc_headers;
 mod measure;
@@ -33,18 +34,22 @@ const ALL: &[(&str, Benchmark)] = &[
     ("board", board::run),
 ];
 
+/// These need other projects' programs, built by hand, so they run only when they are named.
+const ON_REQUEST: &[(&str, Benchmark)] = &[("fixes", fixes::run)];
+
 fn main() -> ExitCode {
     let names: Vec<String> =
         std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    if let Some(unknown) = names.iter().find(|name| ALL.iter().all(|(known, _)| known != name)) {
+    let known = [ALL, ON_REQUEST].concat();
+    if let Some(unknown) = names.iter().find(|name| known.iter().all(|(it, _)| it != name)) {
         eprintln!(
             "no benchmark `{unknown}`; {}",
-            diffboard_engine::suggest(unknown, ALL.iter().map(|(name, _)| *name))
+            diffboard_engine::suggest(unknown, known.iter().map(|(name, _)| *name))
         );
         return ExitCode::from(2);
     }
     let mut figures = Figures::start();
-    for (name, benchmark) in ALL {
+    for (name, benchmark) in if names.is_empty() { ALL } else { &known } {
         if names.is_empty() || names.iter().any(|wanted| wanted == name) {
             benchmark(&mut figures);
         }

@@ -12,8 +12,7 @@ use diffboard_engine::{Builtin, Engine, SuiteContext};
 use diffboard_manifest::{ProofStatus, Row};
 
 use crate::needs;
-use crate::selftest::Quiet;
-use crate::support::{Ran, Sandbox};
+use crate::support::{Quiet, Ran, Sandbox};
 
 static WITH_THE_TOY: &[&Kind] = &[&toy::KIND];
 

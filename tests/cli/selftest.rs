@@ -3,22 +3,13 @@
 use diffboard_engine::config::Config;
 use diffboard_engine::oracles::pasmith::generator::{RUNGS, Rung};
 use diffboard_engine::oracles::pasmith::{prove_rungs, silent_rungs};
-use diffboard_engine::{Builtin, Engine, Progress, SuiteContext, oracles};
+use diffboard_engine::{Builtin, Engine, SuiteContext, oracles};
 use diffboard_manifest::ProofStatus;
 use serde_json::Value;
 
 use crate::needs;
 use crate::pasmith::{ZERO_CONSTANT, faulty_fpc};
-use crate::support::Sandbox;
-
-pub struct Quiet;
-
-impl Progress for Quiet {
-    fn begin(&self, _: &str, _: usize) {}
-    fn advance(&self, _: usize) {}
-    fn end(&self) {}
-    fn note(&self, _: &str) {}
-}
+use crate::support::{Quiet, Sandbox};
 
 /// A pasmith suite of one seed, for tests that need rungs or hooks that no command line reaches.
 pub fn with_suite<T>(subject: &str, test: impl FnOnce(SuiteContext<'_>) -> T) -> T {

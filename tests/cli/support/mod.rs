@@ -5,6 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use diffboard_engine::Progress;
 use serde_json::Value;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_diffboard");
@@ -215,4 +216,14 @@ pub fn case<'a>(report: &'a Value, name: &str) -> &'a Value {
         .iter()
         .find(is_it)
         .unwrap_or_else(|| panic!("no case {name}"))
+}
+
+/// For an engine that is called without the command.
+pub struct Quiet;
+
+impl Progress for Quiet {
+    fn begin(&self, _: &str, _: usize) {}
+    fn advance(&self, _: usize) {}
+    fn end(&self) {}
+    fn note(&self, _: &str) {}
 }

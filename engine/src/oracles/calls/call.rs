@@ -23,6 +23,7 @@ pub struct Call {
 pub struct Argument {
     pub ty: Type,
     /// Its place in the case, from 1. It keeps that when other arguments are taken away.
+    /// 0 is for one that stands in for the address of the case's result.
     pub number: usize,
 }
 

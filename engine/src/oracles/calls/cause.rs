@@ -6,6 +6,9 @@ use super::class::Class;
 use super::report::{Report, TO_REFERENCE, TO_SUBJECT};
 use crate::Signature;
 
+/// For arguments, on any target that has some: arm32.
+const FEWEST_REGISTERS: usize = 4;
+
 /// The class of argument, and the direction in which its value travels. An argument that the
 /// subject sends and a result that it returns go the same way, and most often share their bug.
 pub fn cause(smallest: &Call, report: &Report) -> Signature {
@@ -23,20 +26,32 @@ pub fn cause(smallest: &Call, report: &Report) -> Signature {
         _ => ("within subject", "when the subject calls itself"),
     };
     let class = smallest.class();
+    let (name, phrase) = match needs_the_last_register(smallest) {
+        true => ("last register", "a small struct at or past the last free register"),
+        false => (class.name(), class.phrase()),
+    };
     let (prefix, setting) = match smallest.named {
         Some(_) => ("variadic", "in a variadic call, "),
         None => ("", ""),
     };
     Signature::new(
-        &format!("{} {prefix} {} {direction}", RULES.oracle, class.name()),
-        format!("{setting}{} is passed wrongly {way}", class.phrase()),
+        &format!("{} {prefix} {name} {direction}", RULES.oracle),
+        format!("{setting}{phrase} is passed wrongly {way}"),
     )
+}
+
+/// Whether a small struct goes wrong only after other arguments have taken most of the registers.
+/// That is a fault in counting them, whatever its members are.
+fn needs_the_last_register(smallest: &Call) -> bool {
+    let is_small = (Class::IntegerStruct..=Class::MixedStruct).contains(&smallest.class());
+    is_small && smallest.arguments.len() > FEWEST_REGISTERS
 }
 
 /// The part of the whole case that is at fault, unless no value is.
 pub fn guilty_part(smallest: &Call, report: &Report) -> Option<String> {
     match guilty_argument(smallest) {
         _ if broken_rule(report).is_some() => None,
+        Some(Argument { number: 0, .. }) => Some("the result".into()),
         Some(argument) => Some(format!("argument {}", argument.number)),
         None => smallest.returns().then(|| "the result".into()),
     }
@@ -49,7 +64,7 @@ fn guilty_argument(smallest: &Call) -> Option<&Argument> {
 }
 
 /// The name and the phrase of the rule that was broken, if every value arrived.
-fn broken_rule(report: &Report) -> Option<(&'static str, &'static str)> {
+pub fn broken_rule(report: &Report) -> Option<(&'static str, &'static str)> {
     let lines = Vec::from_iter(report.wrong.iter().filter_map(|wrong| wrong.lines.first()));
     let mut rules = lines.iter().map(|line| match line.split(' ').next()? {
         "register" => Some(("saved register", "the subject does not preserve a saved register")),

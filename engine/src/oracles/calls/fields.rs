@@ -1,9 +1,9 @@
 //! The fields of a call: every number and pointer in its arguments and its result.
 
-use diffboard_ctypes::{Length, Member, RecordKind, Scalar, Type};
+use diffboard_ctypes::{Length, Member, Record, RecordKind, Scalar, Type};
 
 use super::call::{Call, argument_name};
-use super::class::usual_size;
+use super::class::{Class, usual_size};
 
 /// Of a longer array, only the first and the last element are checked.
 const LONGEST_WHOLE_ARRAY: usize = 64;
@@ -19,6 +19,8 @@ pub struct Field {
     /// Absent for a pointer.
     scalar: Option<Scalar>,
     part: Part,
+    /// Whether it may hold only a part of its slot's value: a bit-field, an enum or a narrow integer.
+    is_narrow: bool,
 }
 
 /// A value that fits no slot is checked in two parts.
@@ -59,17 +61,20 @@ fn collect(path: String, ty: &Type, fields: &mut Vec<Field>) {
             return;
         }
         Type::Record(record) => {
-            let mut members = Vec::from_iter(record.members.iter().filter(|m| !m.is_padding()));
-            if record.kind == RecordKind::Union {
-                let bits = |member: &&Member| {
-                    member.width.map_or(8 * usual_size(&member.ty).0, |bits| bits as usize)
-                };
-                members = Vec::from_iter(members.into_iter().rev().max_by_key(bits));
-            }
-            for member in members {
+            let members = match record.kind {
+                RecordKind::Struct => &record.members[..],
+                RecordKind::Union => {
+                    record.members.get(largest_member(record)).map_or(&[][..], std::slice::from_ref)
+                }
+            };
+            for member in members.iter().filter(|member| !member.is_padding()) {
                 let path =
                     member.name.as_ref().map_or(path.clone(), |name| format!("{path}.{name}"));
+                let first = fields.len();
                 collect(path, &member.ty, fields);
+                if member.width.is_some() {
+                    fields[first..].iter_mut().for_each(|field| field.is_narrow = true);
+                }
             }
             return;
         }
@@ -88,7 +93,18 @@ fn collect(path: String, ty: &Type, fields: &mut Vec<Field>) {
         Type::Pointer(_) => (None, &[Part::Whole]),
         _ => return,
     };
-    fields.extend(parts.iter().map(|part| Field { path: path.clone(), scalar, part: *part }));
+    let is_narrow = matches!(Class::of(ty.plain()), Class::Narrow | Class::Enum);
+    fields.extend(parts.iter().map(|&part| Field { path: path.clone(), scalar, part, is_narrow }));
+}
+
+/// The place of the member of a union that is sent: the first of the largest.
+pub fn largest_member(union: &Record) -> usize {
+    let bits = |member: &Member| match member.width {
+        _ if member.is_padding() => 0,
+        Some(bits) => bits as usize,
+        None => 8 * usual_size(&member.ty).0,
+    };
+    (0..union.members.len()).rev().max_by_key(|index| bits(&union.members[*index])).unwrap_or(0)
 }
 
 fn checked_indices(length: &Length) -> Vec<String> {
@@ -111,7 +127,8 @@ impl Field {
             Some(Scalar::Double) => ('d', "as_double"),
             Some(Scalar::LongDouble) => ('L', "as_long_double"),
             Some(scalar) if scalar < Scalar::Long => ('i', "as_int"),
-            Some(_) => ('l', "as_long"),
+            Some(Scalar::Long | Scalar::UnsignedLong) => ('l', "as_long"),
+            Some(_) => ('q', "as_long_long"),
         }
     }
 
@@ -137,15 +154,27 @@ impl Field {
         }
     }
 
-    /// The statement that gives it the driver's value.
+    /// The driver's value for it.
+    pub fn value(&self, slot: usize) -> String {
+        format!("db_value[{slot}].{}", self.slot_type().1)
+    }
+
+    /// Whether it is a whole argument that the driver's value can be passed as.
+    pub fn needs_no_variable(&self, argument: &str) -> bool {
+        self.path == argument && self.part == Part::Whole && !self.is_narrow
+    }
+
+    /// The statements that give it the driver's value. What a narrow field then holds is what
+    /// counts as sent, so no width or sign is assumed.
     pub fn fill(&self, slot: usize) -> String {
-        let (place, value) = (self.place(), format!("db_value[{slot}].{}", self.slot_type().1));
-        match self.part {
+        let (place, value) = (self.place(), self.value(slot));
+        let fill = match self.part {
             Part::Low => format!("{place} = (unsigned long long){value};"),
             Part::High => format!("{place} |= (unsigned __int128){value} << 64;"),
             _ if self.scalar == Some(Scalar::Bool) => format!("{place} = {value} & 1;"),
             _ => format!("{place} = {value};"),
-        }
+        };
+        if self.is_narrow { format!("{fill} {}", self.record("db_sent", slot)) } else { fill }
     }
 
     /// The statement that copies it into one of the driver's tables.

@@ -5,12 +5,12 @@ use diffboard_manifest::{Bucket, Exhibit, Row, Side};
 
 use super::RULES;
 use super::call::Call;
-use super::cause::{cause, guilty_part};
+use super::cause::{broken_rule, cause, guilty_part};
 use super::class::Class;
-use super::fields;
-use super::report::{Report, Wrong};
+use super::report::{ITSELF, Report, Wrong};
 use super::runner::{Runner, is_build_failure};
 use super::shrink::{Seen, shrink};
+use super::{example, fields};
 use crate::differential::{Varying, confirm, report_crash, subject_failure};
 use crate::lab::{Failure, Observation};
 use crate::{Finding, Result, Signature, Verdict};
@@ -36,7 +36,8 @@ impl<'a> Judge<'a> {
         let obstacle = runner.obstacle(None)?;
         let trials = OPTIONAL.map(|(_, scalar)| Call::new(Type::Void, [scalar.into()]));
         let mut lacking = Vec::new();
-        for ((class, scalar), seen) in OPTIONAL.into_iter().zip(runner.observe(&trials.each_ref())?)
+        let observations = runner.observe(&trials.each_ref())?;
+        for (((class, scalar), trial), seen) in OPTIONAL.into_iter().zip(&trials).zip(observations)
         {
             let Some(failure) = seen.err().filter(is_build_failure) else { continue };
             let note =
@@ -46,7 +47,8 @@ impl<'a> Judge<'a> {
                     let name = format!("{} lacks {}", RULES.oracle, class.name());
                     let signature =
                         Signature::new(&name, format!("{} does not compile", class.phrase()));
-                    Verdict::error(Failure { note, ..failure }).signature(signature)
+                    let verdict = Verdict::error(Failure { note, ..failure });
+                    verdict.signature(signature).evidence(example::files(trial, ITSELF))
                 }
                 _ if class == Class::Int128 => Verdict::skip(note),
                 _ => Verdict::error(failure),
@@ -115,11 +117,22 @@ impl<'a> Judge<'a> {
             let again = verdict(&Seen { call: call.clone(), observation }, smallest);
             let confirmed =
                 confirm(verdict(first, smallest), varying, |_| Ok(vec![again.clone()]))?;
-            let source = Exhibit::source("call.h", call.listing());
-            Ok(confirmed.size(call.arguments.len() + fields::count(call)).evidence([source]))
+            let size = call.arguments.len() + fields::count(call);
+            Ok(confirmed.size(size).evidence(sources(call, smallest)))
         };
         failures.iter().zip(repeated).map(judge).collect()
     }
+}
+
+/// A short program for the smallest call. Where that would need the user's header, or assembly to
+/// see a broken rule, it is only the prototype.
+fn sources(call: &Call, smallest: &Seen) -> Vec<Exhibit> {
+    let report = smallest.observation.as_ref().ok();
+    if call.header.is_some() || report.is_some_and(|report| broken_rule(report).is_some()) {
+        return vec![Exhibit::source("call.h", call.listing())];
+    }
+    let fault = report.and_then(|report| report.fault());
+    example::files(&smallest.call, fault.map_or(ITSELF, |wrong| wrong.direction))
 }
 
 pub fn is_diff(observation: &Observation<Report>) -> bool {
@@ -156,6 +169,7 @@ pub fn verdict(seen: &Seen, smallest: &Seen) -> Verdict {
     }
     let mut facts = vec![("smallest failing call".into(), smallest.call.to_string())];
     facts.extend(guilty_part(&smallest.call, least).map(|part| ("at fault".into(), part)));
+    facts.push(("whole call".into(), seen.call.to_string()));
     verdict
         .evidence([Exhibit::Facts(facts)])
         .evidence(report.wrong.iter().map(sent_against_received))

@@ -4,6 +4,7 @@ mod call;
 mod cause;
 mod class;
 mod corpus;
+mod example;
 mod fields;
 mod generate;
 mod judge;
@@ -13,9 +14,11 @@ mod report;
 mod resolve;
 mod runner;
 mod shrink;
+mod simpler;
 mod source;
 mod target;
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use diffboard_manifest::{Basis, Bucket, Proof, Row};
@@ -41,8 +44,9 @@ const RULES: Rules = Rules {
     varying_bucket: Bucket::CallDiff,
     ..Rules::new("calls", ["calls"; 2])
 };
-/// Large enough that starting the compilers costs little, and small enough to share among threads.
-const BATCH_CASES: usize = 250;
+/// The calls of a batch share their builds, also while their diffs are cut down. So batches are
+/// large, but there are two of them where that leaves each large enough.
+const BATCH_CASES: RangeInclusive<usize> = 200..=500;
 
 pub static KIND: Kind = Kind {
     options: Options::of::<Keys>(),
@@ -108,7 +112,8 @@ impl Oracle for Calls<'_> {
     fn batches(&self, wanted: &[usize]) -> Vec<Vec<usize>> {
         let cases = &self.corpus.cases;
         let runs = wanted.chunk_by(|a, b| cases[*a].can_share_a_program_with(&cases[*b]));
-        runs.flat_map(|run| run.chunks(BATCH_CASES)).map(Vec::from).collect()
+        let size = wanted.len().div_ceil(2).clamp(*BATCH_CASES.start(), *BATCH_CASES.end());
+        runs.flat_map(|run| run.chunks(size)).map(Vec::from).collect()
     }
 
     fn judge_batch(&self, batch: &[usize]) -> Result<Vec<Verdict>> {
@@ -170,9 +175,17 @@ impl Oracle for Calls<'_> {
             }
         };
         let smallest = shrink::shrink(&runner, vec![original], still_fails, || !budget.is_spent())?;
-        let smallest = &smallest[0].call;
+        let mut smallest = smallest[0].call.clone();
+        let mut verdict = self.judge.judge(&[&smallest])?.remove(0);
+        for shorter in simpler::with_scalars_in_structs(&smallest) {
+            let again = self.judge.judge(&[&shorter])?.remove(0);
+            if again.case().signature() == Some(signature) {
+                (smallest, verdict) = (shorter, again);
+                break;
+            }
+        }
         let [before, after] =
-            [&call, smallest].map(|call| (call.arguments.len(), fields::count(call)));
+            [&call, &smallest].map(|call| (call.arguments.len(), fields::count(call)));
         let progress = format!(
             "{} arguments and {} fields to {} and {}{}",
             before.0,
@@ -181,7 +194,6 @@ impl Oracle for Calls<'_> {
             after.1,
             budget.finish()
         );
-        let verdict = self.judge.judge(&[smallest])?.remove(0);
-        Ok(Reduced { repro: self.repro_of(smallest)?, verdict, progress })
+        Ok(Reduced { repro: self.repro_of(&smallest)?, verdict, progress })
     }
 }

@@ -32,8 +32,8 @@ const VALUE_FAULTS: [Planted; 3] = [
     Planted {
         name: "the caller swaps two arguments",
         call: 1,
-        sound: "_1(a1, a2);",
-        faulty: "_1(a2, a1);",
+        sound: "_1((int)db_value[0].as_int, (int)db_value[1].as_int);",
+        faulty: "_1((int)db_value[1].as_int, (int)db_value[0].as_int);",
     },
     Planted {
         name: "the callee returns another value",

@@ -9,7 +9,7 @@ use crate::lab::{End, Failure};
 const CONTROL: &str = "the reference calls itself";
 pub const TO_REFERENCE: &str = "the subject calls the reference";
 pub const TO_SUBJECT: &str = "the reference calls the subject";
-const ITSELF: &str = "the subject calls itself";
+pub const ITSELF: &str = "the subject calls itself";
 /// The first line of a driver that the subject built.
 const DRIVER_WORKS: &str = "the driver works";
 const CRASHED: &str = "the call crashed";

@@ -100,7 +100,7 @@ impl Half {
         let mut table = String::new();
         for (number, call) in calls.iter().enumerate() {
             text += &format!("\n/* {call} */\n");
-            let call = with_typedefs(call, number, &mut text);
+            let call = with_typedefs(call, &format!("db_{number}"), &mut text);
             text += &self.callee(&call, number);
             text += &self.caller(&call, number);
             table += &format!("    db_caller_{number}, (db_function)db_callee_{number},\n");
@@ -128,29 +128,34 @@ impl Half {
             *ty = self.received_as(ty, Target::extends_arguments);
         }
         let mut body = Vec::from_iter(call.returns().then(|| call.result.declare(RESULT) + ";"));
-        if let Some(named) = call.named {
-            body.push("va_list rest;".into());
-            body.push(format!("va_start(rest, {});", argument_name(named - 1)));
-            for (index, argument) in call.arguments.iter().enumerate().skip(named) {
-                let ty = promoted(&argument.ty);
-                body.push(format!("{} = va_arg(rest, {ty});", ty.declare(&argument_name(index))));
-            }
-            body.push("va_end(rest);".into());
-        }
+        body.extend(take_unnamed_arguments(call));
         body.extend(receive(&arguments, 0));
-        body.extend(send(&result, arguments.len()));
+        body.extend(send(result.iter().zip(arguments.len()..)));
         body.extend(call.returns().then(|| format!("return {RESULT};")));
-        function(&prototype.head(&format!("db_callee_{number}"), argument_name), &body)
+        let head = prototype.head(&format!("db_callee_{number}"), argument_name);
+        function(&format!("static {head}"), &body)
     }
 
     fn caller(&self, call: &Call, number: usize) -> String {
         let (arguments, result) = fields::of(call);
         let mut prototype = call.prototype();
         prototype.returns = self.received_as(&call.result, Target::extends_results);
-        let names = Vec::from_iter((0..call.arguments.len()).map(argument_name));
-        let declared = call.arguments.iter().zip(&names);
-        let mut body =
-            Vec::from_iter(declared.map(|(argument, name)| argument.ty.declare(name) + ";"));
+        let mut unsent = Vec::from_iter(arguments.iter().zip(0..));
+        let (mut body, mut passed) = (Vec::new(), Vec::new());
+        for (index, argument) in call.arguments.iter().enumerate() {
+            let name = argument_name(index);
+            // Most arguments are plain scalars, and the compilers' time goes with the statements.
+            match unsent.iter().position(|(field, _)| field.needs_no_variable(&name)) {
+                Some(place) => {
+                    let (field, slot) = unsent.remove(place);
+                    passed.push(format!("({}){}", argument.ty, field.value(slot)));
+                }
+                None => {
+                    body.push(argument.ty.declare(&name) + ";");
+                    passed.push(name);
+                }
+            }
+        }
         body.extend(call.returns().then(|| prototype.returns.declare(RESULT) + ";"));
 
         let (prototype, mut declaration) = (Type::from(prototype), String::new());
@@ -166,40 +171,50 @@ impl Half {
                 "callee".into()
             }
         };
-        body.extend(send(&arguments, 0));
+        body.extend(send(unsent));
         let assignment = if call.returns() { format!("{RESULT} = ") } else { String::new() };
-        body.push(format!("{assignment}{callee}({});", names.join(", ")));
+        body.push(format!("{assignment}{callee}({});", passed.join(", ")));
         body.extend(receive(&result, arguments.len()));
-        declaration + &function(&format!("void db_caller_{number}(void)"), &body)
+        declaration + &function(&format!("static void db_caller_{number}(void)"), &body)
     }
 }
 
 /// The same call with a name for each generated struct and union. Their definitions join `text`.
-fn with_typedefs(call: &Call, number: usize, text: &mut String) -> Call {
+pub fn with_typedefs(call: &Call, prefix: &str, text: &mut String) -> Call {
     let mut call = call.clone();
     let names = (0..).map(argument_name);
     let arguments = call.arguments.iter_mut().map(|argument| &mut argument.ty).zip(names);
     for (ty, name) in arguments.chain([(&mut call.result, RESULT.into())]) {
         if matches!(ty, Type::Record(record) if record.tag.is_none()) {
-            *ty = ty.clone().typedef(format!("db_{number}_{name}"));
+            *ty = ty.clone().typedef(format!("{prefix}_{name}"));
             *text += &(ty.definition().unwrap_or_default() + "\n");
         }
     }
     call
 }
 
-fn function(head: &str, body: &[String]) -> String {
+pub fn function(head: &str, body: &[String]) -> String {
     let lines: String = body.iter().flat_map(|line| ["    ", line, "\n"]).collect();
-    format!("static {head} {{\n{lines}}}\n")
+    format!("{head} {{\n{lines}}}\n")
 }
 
-/// What counts as sent is what a field holds once it is filled, so no width or sign is assumed.
-fn send(fields: &[Field], first_slot: usize) -> impl Iterator<Item = String> {
-    let statements = |(field, slot): (&Field, usize)| {
-        format!("{} {}", field.fill(slot), field.record("db_sent", slot))
-    };
-    let clear = (!fields.is_empty()).then(|| "db_clear_registers();".into());
-    fields.iter().zip(first_slot..).map(statements).chain(clear)
+/// The statements with which a variadic callee gets a variable for each argument after the `...`.
+pub fn take_unnamed_arguments(call: &Call) -> Vec<String> {
+    let Some(named) = call.named else { return Vec::new() };
+    let mut lines =
+        vec!["va_list rest;".into(), format!("va_start(rest, {});", argument_name(named - 1))];
+    for (index, argument) in call.arguments.iter().enumerate().skip(named) {
+        let ty = promoted(&argument.ty);
+        lines.push(format!("{} = va_arg(rest, {ty});", ty.declare(&argument_name(index))));
+    }
+    lines.push("va_end(rest);".into());
+    lines
+}
+
+/// Takes each field with its slot.
+fn send<'f>(fields: impl IntoIterator<Item = (&'f Field, usize)>) -> impl Iterator<Item = String> {
+    let fills = fields.into_iter().map(|(field, slot)| field.fill(slot));
+    fills.chain(["db_clear_registers();".into()])
 }
 
 fn receive(fields: &[Field], first_slot: usize) -> impl Iterator<Item = String> {

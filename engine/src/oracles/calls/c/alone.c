@@ -5,7 +5,6 @@ void db_clear_registers(void) {}
 static const char *db_copied_fields[] = {"i first", "i second", 0};
 static void db_copy_without_a_call(void) {
     db_sent[0].as_int = db_value[0].as_int;
-    db_sent[1].as_int = db_value[1].as_int;
     db_received[0].as_int = db_value[0].as_int;
     db_received[1].as_int = db_value[0].as_int;
 }

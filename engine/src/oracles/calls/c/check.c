@@ -27,7 +27,8 @@ static int db_is_x87(void) {
 /* A field's name starts with a letter for its type. */
 static int db_size(const char *field) {
     switch (field[0]) {
-    case 'l': return sizeof(long long);
+    case 'l': return sizeof(long);
+    case 'q': return sizeof(long long);
     case 'p': return sizeof(void *);
     case 'f': return sizeof(float);
     case 'd': return sizeof(double);
@@ -60,7 +61,7 @@ static void db_make_call(const char **fields, db_function caller) {
     int round, slot;
     for (round = 0; round < 2; round++) {
         for (slot = 0; fields[slot]; slot++) db_choose_value(fields[slot], slot, round);
-        memset(db_sent, 0xdd, slot * sizeof(union db_slot));
+        memcpy(db_sent, db_value, slot * sizeof(union db_slot));
         memset(db_received, 0xee, slot * sizeof(union db_slot));
         db_clear_stack();
         caller();

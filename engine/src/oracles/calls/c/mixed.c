@@ -72,10 +72,11 @@ static void aim_at(db_function callee) { db_entry = callee; }
 static int broken_rules(int is_control, int prints) { return 0; }
 #endif
 
-static void take(int step) {
+/* Where the stack starts is chance, and must not decide whether an over-aligned value arrives.
+   So the call is made from a fixed place, plus a shift of 0 or 16 bytes. */
+static void take(int step, int shift) {
     struct itimerval limit = {{0, 0}, {0, 250000}};
-    /* Where the stack starts is chance, and must not decide whether an over-aligned value arrives. */
-    volatile char padding[(unsigned long)&limit % 256 / 16 * 16 + 16];
+    volatile char padding[(unsigned long)&limit % 256 / 16 * 16 + 16 + shift];
     setitimer(ITIMER_VIRTUAL, &limit, 0);
     aim_at(directions[step % 4].callees[step / 4 * 2 + 1]);
     db_make_call(db_fields[step / 4], directions[step % 4].callers[step / 4 * 2]);
@@ -95,19 +96,22 @@ static void give_up(int signal_number) { _exit(1); }
 
 /* Takes steps until one goes wrong. It reports that only if no other came before it. */
 static void work(void) {
-    int first = progress->step;
+    int first = progress->step, shift = 0;
     signal(SIGSEGV, give_up);
     signal(SIGBUS, give_up);
     signal(SIGILL, give_up);
     for (; progress->step < 4 * DB_CALLS; progress->step++) {
-        take(progress->step);
-        if (faults(progress->step, 0)) break;
+        for (shift = 0; shift <= 16; shift += 16) {
+            take(progress->step, shift);
+            if (faults(progress->step, 0)) break;
+        }
+        if (shift <= 16) break;
         report(progress->step, "ok");
         fflush(stdout);
     }
     if (progress->step == first) {
         /* Again, so that both rounds find the same leftovers. */
-        take(first);
+        take(first, shift);
         report(first, "wrong");
         faults(first, 1);
         fflush(stdout);

@@ -2,7 +2,8 @@
    calling convention cannot break the way in which it is checked. */
 union db_slot {
     int as_int;
-    long long as_long;
+    long as_long;
+    long long as_long_long;
     void *as_pointer;
     float as_float;
     double as_double;
@@ -10,7 +11,8 @@ union db_slot {
     unsigned char bytes[16];
 };
 typedef void (*db_function)(void);
-/* A slot for each field: what to store in it, what it then held, and what arrived. */
+/* A slot for each field: what to store in it, what it then held, and what arrived.
+   Only a field that may not hold the whole value writes to db_sent. */
 #define DB_SLOTS 2048
 extern union db_slot db_value[DB_SLOTS], db_sent[DB_SLOTS], db_received[DB_SLOTS];
 /* Where a call through a pointer goes. */

@@ -35,7 +35,8 @@ const ALL: &[(&str, Benchmark)] = &[
 ];
 
 /// These need other projects' programs, built by hand, so they run only when they are named.
-const ON_REQUEST: &[(&str, Benchmark)] = &[("fixes", fixes::run)];
+const ON_REQUEST: &[(&str, Benchmark)] =
+    &[("fixes", fixes::run), ("abi-cafe", calls::beside_abi_cafe)];
 
 fn main() -> ExitCode {
     let names: Vec<String> =

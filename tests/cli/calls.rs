@@ -104,6 +104,26 @@ fn a_reduced_case_has_few_arguments_and_its_script_shows_the_field() {
     script.exits(1).says("the reference calls itself: ok").says("a1.b: sent 0x");
 }
 
+/// pcc keeps one register too few for a struct, whether of integers or of floats.
+#[test]
+fn a_fault_at_the_last_free_register_is_one_cause_and_reduces_to_few_arguments() {
+    needs!("pcc");
+    let sandbox = with_header(
+        "struct i { long a; }; struct d { double a; };
+         void integers(long, long, long, long, long, struct i), early(long, struct i);
+         void floats(double, double, double, double, double, double, double, struct d);",
+    );
+    let report = report(&sandbox, "--subject pcc api.h");
+    assert_eq!(baseline(&report, "calls"), "1/2/0");
+    for name in ["api/integers", "api/floats"] {
+        assert_eq!(case(&report, name)["signature"], "calls-last-register-from-subject");
+    }
+    let config = "[suite.calls]\noracle = 'calls'\nsubject = 'pcc'\ncount = 10\n";
+    sandbox.write("diffboard.toml", config).commit("Start");
+    let reduced = sandbox.run("reduce calls/union-20260830-r9 --out small");
+    reduced.exits(0).says(" to 5 and 8").says("calls-last-register-from-subject");
+}
+
 #[test]
 fn other_conventions_are_caught_and_a_crash_hides_no_other_case() {
     let sandbox = with_header(

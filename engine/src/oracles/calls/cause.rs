@@ -2,7 +2,7 @@
 
 use super::RULES;
 use super::call::{Argument, Call};
-use super::class::Class;
+use super::class::{Class, usual_size};
 use super::report::{Report, TO_REFERENCE, TO_SUBJECT};
 use crate::Signature;
 
@@ -44,7 +44,9 @@ pub fn cause(smallest: &Call, report: &Report) -> Signature {
 /// That is a fault in counting them, whatever its members are.
 fn needs_the_last_register(smallest: &Call) -> bool {
     let is_small = (Class::IntegerStruct..=Class::MixedStruct).contains(&smallest.class());
-    is_small && smallest.arguments.len() > FEWEST_REGISTERS
+    let earlier = smallest.arguments.iter().rev().skip(1);
+    let words: usize = earlier.map(|argument| usual_size(&argument.ty).0.div_ceil(8)).sum();
+    is_small && words >= FEWEST_REGISTERS
 }
 
 /// The part of the whole case that is at fault, unless no value is.

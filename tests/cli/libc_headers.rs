@@ -112,6 +112,17 @@ fn a_check_that_the_subject_cannot_fail_earns_no_pass() {
 }
 
 #[test]
+fn a_library_that_can_fall_back_on_glibc_gets_a_warning() {
+    needs!("gcc", "diet", "musl-gcc");
+    let warns = |subject: &str| {
+        let line =
+            format!("try libc-headers --subject '{subject}' --set headers=ctype.h --count 1");
+        Sandbox::new().run(&line).exits(0).stdout.contains("finds glibc's headers")
+    };
+    assert_eq!(["diet gcc", "musl-gcc", "gcc"].map(warns), [true, false, false]);
+}
+
+#[test]
 fn many_missing_names_take_few_builds() {
     needs!("gcc");
     let sandbox = library("strings.h", "#include <stddef.h>\n");

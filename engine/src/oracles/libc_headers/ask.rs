@@ -44,6 +44,8 @@ pub struct Asker<'a> {
     redeclarable: &'a [Check],
     /// A crash of the compiler on a program of several questions.
     pub crash: OnceCell<Failure>,
+    /// That of the program with every question, which both sides build alike.
+    pub first_run: OnceCell<Observation<Run>>,
 }
 
 impl<'a> Asker<'a> {
@@ -53,7 +55,8 @@ impl<'a> Asker<'a> {
         prelude: String,
         redeclarable: &'a [Check],
     ) -> Self {
-        Self { executor, compiler, prelude, redeclarable, crash: OnceCell::new() }
+        let (crash, first_run) = Default::default();
+        Self { executor, compiler, prelude, redeclarable, crash, first_run }
     }
 
     /// Takes each name's questions, and gives each name's answers.
@@ -194,6 +197,7 @@ impl<'a> Asker<'a> {
 
     pub fn together(&self, program: &Program, count: usize) -> Result<Observation<Vec<Answer>>> {
         let run = self.executor.run(self.compiler, program)?;
+        self.first_run.get_or_init(|| run.clone());
         Ok(run.and_then(|run| run.try_map(|run| read(&run, count))))
     }
 

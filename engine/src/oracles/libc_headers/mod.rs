@@ -200,6 +200,10 @@ impl Oracle for LibcHeaders<'_> {
         let wanted = names.iter().zip(&expected).filter(|(_, expected)| expected.is_ok());
         let wanted = Vec::from_iter(wanted.map(|(name, _)| name.clone()));
         let mut answers = subject.ask(header, &wanted)?.into_iter();
+        if wanted.len() == names.len() {
+            let runs = [&reference, &subject].map(|asker| asker.first_run.get().cloned());
+            self.pipeline.count_costs(&Vec::from_iter(runs.into_iter().flatten()));
+        }
 
         let mut verdicts = Vec::new();
         for (name, expected) in names.iter().zip(expected) {
@@ -228,6 +232,13 @@ impl Oracle for LibcHeaders<'_> {
             };
             format!("the check `{word}` is not made, since the subject {why}. Names that need it cannot pass{advice}")
         }));
+        if self.trials.finds_glibc_headers {
+            description.warnings.push(
+                "the subject finds glibc's headers as well as its own, so a header that it lacks may \
+                 pass as glibc's; keep the system's folders out of its search, as -nostdinc does"
+                    .into(),
+            );
+        }
         description
     }
 

@@ -25,6 +25,8 @@ pub struct Trials {
     pub unusable: BTreeMap<Check, &'static str>,
     /// The checks on presence for which it refuses a second declaration of the name.
     pub redeclarable: Vec<Check>,
+    /// Whether it is another library than glibc, and yet can include glibc's headers.
+    pub finds_glibc_headers: bool,
     /// Why nothing can be judged, such as a library without `printf`.
     pub obstacle: Option<Failure>,
 }
@@ -77,6 +79,16 @@ fn planted(check: Check) -> [&'static str; 3] {
     }
 }
 
+fn finds_glibc_headers(pipeline: &Pipeline<'_>) -> Result<bool> {
+    const PRELUDE: &str =
+        "#include <stdio.h>\n#ifndef __GLIBC__\n#include <gnu/libc-version.h>\n#endif\n";
+    let mut table = Table::default();
+    table.read("glibc", "[gnu/libc-version.h optional]\nmacro _GNU_LIBC_VERSION_H")?;
+    let asker = Asker::new(pipeline.executor, &pipeline.sides.subject, PRELUDE.into(), &[]);
+    let answer = asker.alone(Question { name: &table.names[0], check: Check::Macro })?;
+    Ok(answer.is_ok_and(|answer| *answer == Answer::Number(1)))
+}
+
 impl Trials {
     pub fn run(pipeline: &Pipeline<'_>, checks: BTreeSet<Check>) -> Result<Self> {
         let plain = Asker::new(pipeline.executor, &pipeline.sides.subject, String::new(), &[]);
@@ -86,6 +98,7 @@ impl Trials {
         };
         let mut all = Self { obstacle, ..Self::default() };
         if all.obstacle.is_none() {
+            all.finds_glibc_headers = finds_glibc_headers(pipeline)?;
             let jobs = pipeline.executor.context.engine.jobs;
             for one in parallel::map(jobs, checks, |check| Self::of_check(pipeline, check))? {
                 all.proofs.extend(one.proofs);

@@ -23,13 +23,13 @@ pub fn for_files(
     if source.ends_with(".h") || text.lines().any(starts_with_directive) {
         return Vec::new();
     }
-    let condition = |key: &str| suite.conditions.get(key).map(String::as_str);
+    if suite.oracle == "calls" {
+        return of_call(files, suite, names);
+    }
     let line = |side: &str, level: &str, output: &str| {
-        let compile = compile(condition(side)?, level, source, output, flags)?;
-        let runner = condition(&format!("{side} runner")).filter(|runner| *runner != "env");
-        let run = runner.map_or(String::new(), |runner| format!("{runner} "));
-        Some(format!("{compile} && {run}./{output}").replace("{checkout}", "."))
+        build_and_run(suite, side, level, &[source], output, flags)
     };
+    let condition = |key: &str| suite.conditions.get(key).map(String::as_str);
     let mut lines = Vec::new();
     for level in levels(condition("levels").filter(|_| !is_layout).unwrap_or_default()) {
         let label = format!("{} {level}", names.subject).trim_end().to_owned();
@@ -37,6 +37,25 @@ pub fn for_files(
     }
     lines.extend(line("reference", "", "expected").map(|line| (names.reference.clone(), line)));
     lines
+}
+
+/// A call has the subject's file first, and the reference's too unless the subject calls itself.
+/// The program asserts that each value arrives, so it is silent if all do.
+fn of_call(files: &[(String, String)], suite: &Suite, names: &Names) -> Vec<(String, String)> {
+    let sources = Vec::from_iter(files.iter().map(|(name, _)| name.as_str()));
+    let subject = |sources: &[&str]| build_and_run(suite, "subject", "", sources, "actual", "");
+    let actual = match sources[..] {
+        [ours, theirs] => {
+            let object = compile(suite, "reference", "-c", &[theirs], "reference.o", "");
+            let label = format!("{} with {}", names.subject, names.reference);
+            let steps = object.zip(subject(&[ours, "reference.o"]));
+            steps.map(|(object, program)| (label, format!("{object} && {program}")))
+        }
+        _ => subject(&sources).map(|line| (names.subject.clone(), line)),
+    };
+    let expected = build_and_run(suite, "reference", "", &sources, "expected", "");
+    let lines = actual.into_iter().chain(expected.map(|line| (names.reference.clone(), line)));
+    lines.map(|(label, line)| (label, line + " && echo every value arrived")).collect()
 }
 
 /// The command whose report a `results` suite reads, if it has one.
@@ -50,7 +69,7 @@ fn flags_of(oracle: &str) -> Option<&'static str> {
     match oracle {
         "probes" | "libc-headers" => Some("-fno-builtin -lm"),
         "csmith" => Some("-I/usr/include/csmith -lm"),
-        "pasmith" | "c-language" => Some(""),
+        "pasmith" | "c-language" | "calls" => Some(""),
         _ => None,
     }
 }
@@ -60,18 +79,40 @@ fn levels(recorded: &str) -> Vec<&str> {
     recorded.split(if recorded.contains(',') { ',' } else { ' ' }).map(str::trim).collect()
 }
 
-fn compile(command: &str, level: &str, source: &str, output: &str, flags: &str) -> Option<String> {
-    let source = shlex::try_quote(source).ok()?;
+fn build_and_run(
+    suite: &Suite,
+    side: &str,
+    level: &str,
+    sources: &[&str],
+    output: &str,
+    flags: &str,
+) -> Option<String> {
+    let build = compile(suite, side, level, sources, output, flags)?;
+    let runner = suite.conditions.get(&format!("{side} runner")).filter(|runner| *runner != "env");
+    let runner = runner.map_or(String::new(), |it| format!("{} ", it.replace("{checkout}", ".")));
+    Some(format!("{build} && {runner}./{output}"))
+}
+
+/// `level` stands before the sources, or in a template at `{flags}`. Only a plain command gets `flags`.
+fn compile(
+    suite: &Suite,
+    side: &str,
+    level: &str,
+    sources: &[&str],
+    output: &str,
+    flags: &str,
+) -> Option<String> {
+    let command = suite.conditions.get(side)?.replace("{checkout}", ".");
+    let is_pascal = sources.iter().any(|source| source.ends_with(".pas"));
+    let sources = shlex::try_join(sources.iter().copied()).ok()?;
     if command.contains("{src}") {
-        let command =
-            if level.is_empty() { command.replace(" {flags}", "") } else { command.into() };
+        let command = if level.is_empty() { command.replace(" {flags}", "") } else { command };
         return Some(
-            command.replace("{flags}", level).replace("{out}", output).replace("{src}", &source),
+            command.replace("{flags}", level).replace("{out}", output).replace("{src}", &sources),
         );
     }
-    let output =
-        if source.ends_with(".pas") { format!("-o{output}") } else { format!("-o {output}") };
-    let words = [command, level, &source, &output, flags];
+    let output = if is_pascal { format!("-o{output}") } else { format!("-o {output}") };
+    let words = [&command, level, &sources, &output, flags];
     Some(words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" "))
 }
 
@@ -111,6 +152,22 @@ mod tests {
             lines("probes", &cross, "a b.c", ""),
             ["cc -m32 'a b.c' -o actual -fno-builtin -lm && qemu-i386 ./actual"]
         );
+    }
+
+    #[test]
+    fn each_compiler_builds_its_own_half_of_a_call() {
+        let mut suite = Suite::new("calls", Basis::Reference);
+        suite.conditions.extend(
+            [("subject", "tcc"), ("reference", "gcc")]
+                .map(|(key, value)| (key.into(), value.into())),
+        );
+        let files = ["subject.c", "reference.c"].map(|name| (name.into(), String::new()));
+        let lines =
+            for_files(&files, &Case::new("s/c", "", Outcome::Diff), &suite, &Names::of(&suite));
+        let mixed =
+            "gcc -c reference.c -o reference.o && tcc subject.c reference.o -o actual && ./actual";
+        assert!(lines[0].1.starts_with(mixed), "{lines:?}");
+        assert!(lines[1].1.starts_with("gcc subject.c reference.c -o expected"), "{lines:?}");
     }
 
     #[test]

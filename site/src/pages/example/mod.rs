@@ -6,7 +6,7 @@ mod layout;
 use askama::Template;
 use diffboard_engine::store::{CommandsKey, Example, Store};
 use diffboard_manifest::wording::{self, Names};
-use diffboard_manifest::{Basis, Case, Commit, Exhibit, Row, Suite};
+use diffboard_manifest::{Basis, Bucket, Case, Commit, Exhibit, Row, Suite};
 use diffboard_view::Evidence;
 
 /// A longer program is folded away.
@@ -68,7 +68,8 @@ impl<'a> ExampleView<'a> {
         }
         let [answer, expected] =
             [&case.answer, &case.expected].map(|text| text.as_deref().filter(is_quotable));
-        let answers = answer.zip(expected).map(|(answer, expected)| {
+        // A missing refusal has no answer to quote.
+        let answers = answer.zip(expected).filter(|_| !case.is_in(Bucket::NotRefused)).map(|(answer, expected)| {
             format!("In this case the answer is `{answer}`, and should be `{expected}`.")
         });
         let sentences =
@@ -155,7 +156,10 @@ fn first_wrong_line(case: &Case) -> Option<String> {
     let mut lines = actual.lines().zip(expected.lines()).zip(1..);
     let ((actual, expected), number) = lines.find(|((actual, expected), _)| actual != expected)?;
     let are_quotable = [actual, expected].iter().all(is_quotable);
-    are_quotable.then(|| format!("Its line {number} is `{actual}`, and should be `{expected}`."))
+    are_quotable.then(|| match case.is_in(Bucket::CallDiff) {
+        true => format!("In this case `{expected}` is sent, and `{actual}` arrives."),
+        false => format!("Its line {number} is `{actual}`, and should be `{expected}`."),
+    })
 }
 
 fn absence(case: &mut Case, suite: &Suite) -> Option<&'static str> {

@@ -29,6 +29,8 @@ pub fn a_pascal_cause_is_told_in_words_and_names_fpc(pxx: &Board<'_>) {
     browser.lacks("main", "gcc").lacks("main", "GCC").sees(".commands", "fpc ");
     let lines = browser.texts("#reproduce pre").concat().lines().count();
     assert!((5..100).contains(&lines), "the program has {lines} lines");
+    pxx.front().click(".suites a.title", "pasmith").sees(".hero", "pascal26 against fpc");
+    browser.sees("#buckets", "another result with pascal26 than with fpc").lacks("main", "gcc");
 }
 
 pub fn probes_that_fail_alike_share_a_row(pxx: &Board<'_>) {

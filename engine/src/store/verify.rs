@@ -23,7 +23,7 @@ impl Store {
                 loaded => loaded?,
             };
             let again = format!("run `diffboard run --commit {short}`");
-            if manifest.to_canonical() != fs_err::read_to_string(&path)? {
+            if manifest.to_canonical() != super::read::read_manifest_text(&path)? {
                 complaints.push(Complaint::in_file(
                     &path,
                     format!("is not in canonical form, so it was edited; restore it, or {again}"),

@@ -69,9 +69,11 @@ impl<'a> ExampleView<'a> {
         let [answer, expected] =
             [&case.answer, &case.expected].map(|text| text.as_deref().filter(is_quotable));
         // A missing refusal has no answer to quote.
-        let answers = answer.zip(expected).filter(|_| !case.is_in(Bucket::NotRefused)).map(|(answer, expected)| {
-            format!("In this case the answer is `{answer}`, and should be `{expected}`.")
-        });
+        let answers = answer.zip(expected).filter(|_| !case.is_in(Bucket::NotRefused)).map(
+            |(answer, expected)| {
+                format!("In this case the answer is `{answer}`, and should be `{expected}`.")
+            },
+        );
         let sentences =
             [general, layout::sentence(case, names).or_else(|| first_wrong_line(case)).or(answers)];
         sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
@@ -157,7 +159,7 @@ fn first_wrong_line(case: &Case) -> Option<String> {
     let ((actual, expected), number) = lines.find(|((actual, expected), _)| actual != expected)?;
     let are_quotable = [actual, expected].iter().all(is_quotable);
     are_quotable.then(|| match case.is_in(Bucket::CallDiff) {
-        true => format!("In this case `{expected}` is sent, and `{actual}` arrives."),
+        true => format!("In this case `{expected}` is sent, and what arrives is `{actual}`."),
         false => format!("Its line {number} is `{actual}`, and should be `{expected}`."),
     })
 }

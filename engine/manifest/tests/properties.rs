@@ -170,7 +170,8 @@ proptest! {
     fn a_merge_keeps_a_missed_fault_and_otherwise_a_proof_that_was_made(a in manifest(), b in manifest()) {
         for (name, suite) in merged(&a, &b).suites.iter().filter(|(_, suite)| suite.problem.is_none()) {
             let parts = [&a, &b].into_iter().filter_map(|part| part.suites.get(name));
-            let statuses: Vec<ProofStatus> = parts.map(Suite::proof_status).collect();
+            let started = parts.filter(|suite| suite.problem.is_none());
+            let statuses: Vec<ProofStatus> = started.map(Suite::proof_status).collect();
             let expected = [ProofStatus::Fail, ProofStatus::Pass].into_iter().find(|it| statuses.contains(it));
             prop_assert_eq!(suite.proof_status(), expected.unwrap_or(ProofStatus::Unproven));
         }

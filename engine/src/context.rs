@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use diffboard_manifest::Side;
+use regex::{Captures, Regex};
 use serde::de::DeserializeOwned;
 
 use crate::cache::Cache;
@@ -57,7 +58,10 @@ impl<'a> SuiteContext<'a> {
         places.iter().fold(word.to_owned(), |word, place| {
             let way = pathdiff::diff_paths(usual_place(place), usual_place(folder));
             let way = way.filter(|way| way != Path::new("")).unwrap_or_else(|| ".".into());
-            word.replace(&*place.to_string_lossy(), &way.to_string_lossy())
+            // Only as a whole folder: `tcc-build` is not in `tcc`.
+            let whole = format!(r"{}($|[/:,])", regex::escape(&place.to_string_lossy()));
+            let replacement = |end: &Captures<'_>| format!("{}{}", way.display(), &end[1]);
+            Regex::new(&whole).expect("the path is escaped").replace_all(&word, replacement).into()
         })
     }
 

@@ -186,8 +186,13 @@ pub trait Oracle: Sync {
     fn repro(&self, index: usize) -> Result<Repro>;
 
     /// Commands that show the fault of the case with this name, for the page of its cause. An oracle
-    /// whose evidence is a whole program needs none, since the board derives them.
-    fn plain_commands(&self, _name: &str) -> Result<Option<PlainCommands>> {
+    /// whose evidence is a whole program needs none, since the board derives them. `stored` is what an
+    /// earlier run wrote for the same input, cause and tools.
+    fn plain_commands(
+        &self,
+        _name: &str,
+        _stored: Option<&PlainCommands>,
+    ) -> Result<Option<PlainCommands>> {
         Ok(None)
     }
 

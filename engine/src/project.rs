@@ -45,6 +45,10 @@ pub struct Judged {
     commands: Vec<(CommandsKey, PlainCommands)>,
 }
 
+fn warn_of_missing_commands(engine: &Engine, error: &Error) {
+    engine.progress.note(&format!("warning: some causes get no commands on the board: {error}"));
+}
+
 impl Project {
     /// Opens a config file, or the nearest one.
     pub fn open(config_file: Option<&Path>) -> Result<Self> {
@@ -105,7 +109,7 @@ impl Project {
             let mut judged = judge_and_keep_open(context, request.shard, true)?;
             // As in the manifest, so that the same case leads a cause here and on the board.
             judged.cases.sort_unstable_by(|a, b| a.id.cmp(&b.id));
-            commands.extend(self.new_commands(&judged)?);
+            commands.extend(self.new_commands(engine, &judged));
             manifest.put_suite(&config.name, judged.suite, judged.cases);
             record.suite_ms.insert(config.name.clone(), started.elapsed().as_millis() as u64);
         }
@@ -117,18 +121,27 @@ impl Project {
         Ok(Judged { manifest, record, commands })
     }
 
-    fn new_commands(&self, judged: &JudgedSuite<'_>) -> Result<Vec<(CommandsKey, PlainCommands)>> {
-        let JudgedSuite { suite, cases, oracle: Some(oracle) } = judged else {
-            return Ok(Vec::new());
-        };
+    /// They only serve the board, so no failure to write them costs the run its verdicts.
+    fn new_commands(
+        &self,
+        engine: &Engine,
+        judged: &JudgedSuite<'_>,
+    ) -> Vec<(CommandsKey, PlainCommands)> {
+        let JudgedSuite { suite, cases, oracle: Some(oracle) } = judged else { return Vec::new() };
         let mut new = Vec::new();
         for group in Group::all(cases).iter().take(MOST_CAUSES_WITH_COMMANDS) {
             let key = CommandsKey::of(suite, group.leader());
-            if self.store.commands(&key).is_none() {
-                new.extend(oracle.plain_commands(group.leader().name())?.map(|it| (key, it)));
+            let stored = self.store.commands(&key);
+            match oracle.plain_commands(group.leader().name(), stored.as_ref()) {
+                Ok(commands) if commands == stored => {}
+                Ok(commands) => new.extend(commands.map(|commands| (key, commands))),
+                Err(error) => {
+                    warn_of_missing_commands(engine, &error);
+                    break;
+                }
             }
         }
-        Ok(new)
+        new
     }
 
     /// A recorded commit's manifest, without the suites that judged nothing and have left the config.

@@ -74,6 +74,10 @@ impl Folder {
         self.written.get()
     }
 
+    pub fn has(&self, path: &str) -> bool {
+        self.root.join(path).exists()
+    }
+
     pub fn put(&self, path: &str, content: &str) -> Result<()> {
         self.put_lazily(path, &digest::short([content]), || Ok(content))
     }

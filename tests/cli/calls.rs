@@ -141,6 +141,35 @@ fn other_conventions_are_caught_and_a_crash_hides_no_other_case() {
 }
 
 #[test]
+fn a_field_whose_attribute_changes_its_width_arrives() {
+    let header = "typedef int small __attribute__((mode(QI)));
+        struct s { int m __attribute__((mode(HI))); };
+        small f(small, struct s);";
+    assert_eq!(baseline(&report(&with_header(header), "--subject gcc api.h"), "calls"), "1/0/0");
+}
+
+#[test]
+fn the_short_program_of_a_diff_fails_with_the_subject_and_passes_with_the_reference() {
+    needs!("tcc");
+    let sandbox = Sandbox::new();
+    let report = report(&sandbox, "--subject tcc --seed 1 --count 8");
+    for exhibit in case(&report, "mixed-struct-1-r7")["evidence"].as_array().unwrap() {
+        if let Some(name) = exhibit["source"]["name"].as_str() {
+            sandbox.write(name, exhibit["source"]["text"]["inline"].as_str().unwrap());
+        }
+    }
+    let run_with = |subject: &str| {
+        let line = format!(
+            "gcc -DNDEBUG -c reference.c && {subject} -DNDEBUG subject.c reference.o -o call || exit 2
+             ./call || exit 1"
+        );
+        Ran::of(sandbox.program("sh").args(["-c", &line]))
+    };
+    run_with("gcc").exits(0);
+    run_with("tcc").exits(1).says("Assertion `a1.");
+}
+
+#[test]
 fn a_call_that_never_returns_hides_no_other_case() {
     let sandbox = with_header("int endless(void);\nvoid fine(int);");
     gcc_with_edit(&sandbox, "s/return result;/for (;;);/");

@@ -35,6 +35,49 @@ const SCRIPTS: &str = "files = '{checkout}/t'\ncommand = 'sh {file}'\n";
 const PROGRAMS: &str = "files = '{checkout}/t'\nsubject = 'tcc'\n";
 const EXPECT: &str = "expect = '{stem}.expect'\n";
 
+/// The first of the commands that the store has for the board.
+fn stored_command(sandbox: &Sandbox) -> String {
+    let mut files = std::fs::read_dir(sandbox.path("diffboard-data/commands")).unwrap();
+    let text = std::fs::read_to_string(files.next().unwrap().unwrap().path()).unwrap();
+    assert!(files.next().is_none());
+    serde_json::from_str::<Value>(&text).unwrap()[0][1].as_str().unwrap().into()
+}
+
+#[test]
+fn the_commands_for_the_board_overwrite_nothing_and_follow_a_test_that_moves() {
+    let test = "# args: data.txt\necho spoilt > kept; cat \"$1\"; exit 3\n";
+    let sandbox = with_files(&[("t/a.sh", test), ("t/data.txt", "data\n"), ("kept", "")]);
+    let keys = |folder| {
+        format!("files = '{{checkout}}/{folder}/*.sh'\ncommand = 'sh {{file}} {{args}} # note'\n")
+    };
+    let paste = || {
+        let ran = Ran::of(sandbox.program("sh").args(["-c", &stored_command(&sandbox)]));
+        assert_eq!((&*ran.stdout, &*sandbox.read("kept")), ("data\nexit status 3\n", ""));
+    };
+    run(&sandbox, &keys("t"));
+    paste();
+    sandbox.git("mv t moved");
+    run(&sandbox, &keys("moved"));
+    paste();
+}
+
+#[test]
+fn a_compiler_beside_the_checkout_keeps_its_path_and_unwritable_commands_lose_no_verdict() {
+    let sandbox =
+        with_files(&[("t/a.c", "int main(void) { return 1; }"), ("diffboard-data/commands", "")]);
+    let beside = format!("{}-tools/cc", sandbox.path("").display());
+    sandbox.script(&beside, "exec gcc \"$@\"");
+    let config = format!(
+        "[suite.own]\noracle = 'tests'\nfiles = '{{checkout}}/t'\nsubject = \"'{beside}'\""
+    );
+    let sha = sandbox.write("diffboard.toml", config).commit("Start");
+    sandbox.run("run").exits(0).says("warning: some causes get no commands");
+    assert!(sandbox.manifest_text(&sha).contains("own/a"));
+    std::fs::remove_file(sandbox.path("diffboard-data/commands")).unwrap();
+    sandbox.run("run").exits(0);
+    assert!(stored_command(&sandbox).contains(&beside), "{}", stored_command(&sandbox));
+}
+
 #[test]
 fn directives_reach_the_compiler_and_the_program() {
     needs!("tcc");

@@ -49,8 +49,10 @@ impl Project {
         edited: EditedConfig,
     ) -> Result<Kept> {
         let Judged { manifest, record, commands } = self.judge(engine, request)?;
-        if !manifest.commit.dirty {
-            self.store.put_commands(&commands)?;
+        if !manifest.commit.dirty
+            && let Err(error) = self.store.put_commands(&commands)
+        {
+            super::warn_of_missing_commands(engine, &error);
         }
         let (sha, judged_anything) = (manifest.commit.sha.clone(), manifest.judged_anything());
         let kept = match request.shard {

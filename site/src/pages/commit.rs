@@ -7,6 +7,7 @@ use askama::Template;
 use diffboard_manifest::{Basis, Outcome, ProofStatus, wording};
 use diffboard_view::{Listed, ONLY_THIS_TARGET, paths};
 
+use super::RedirectPage;
 use super::clusters::CauseRows;
 use super::front::{Front, News};
 use super::{day, percent, trend, whole_percent};
@@ -38,13 +39,6 @@ struct CommitPage<'a> {
     line: Vec<usize>,
     next: Option<&'a Listed>,
     front: Option<Front<'a>>,
-}
-
-/// Stands at a short sha that names one commit.
-#[derive(Template)]
-#[template(path = "redirect.html")]
-struct RedirectPage {
-    address: String,
 }
 
 /// Stands at a short sha that several commits share.

@@ -80,3 +80,10 @@ fn percent(part: &usize, whole: &usize) -> String {
 fn whole_percent(part: &usize, whole: &usize) -> String {
     format!("{}%", part * 100 / (*whole).max(1))
 }
+
+/// Stands at an address that only leads to another.
+#[derive(askama::Template)]
+#[template(path = "redirect.html")]
+struct RedirectPage {
+    address: String,
+}

@@ -99,4 +99,11 @@ fn many_tickets_are_found_by_search_and_by_page(visit: &Visit) {
         titles.extend(browser.texts(".tickets .title"));
         assert_eq!(BTreeSet::from_iter(titles).len(), 232);
     });
+    for number in 0..230 {
+        std::fs::remove_file(visit.sandbox.path(&format!("tickets/old-{number:03}.md"))).unwrap();
+    }
+    visit.sandbox.run(&format!("site --out diffboard-site/{}", super::SUB_PATH)).exits(0);
+    visit.both_ways(|browser, root| {
+        browser.open(&format!("{root}tickets/closed-2.html")).sees("h1", "Tickets");
+    });
 }

@@ -15,7 +15,7 @@ pub fn files(call: &Call, direction: &str) -> Vec<Exhibit> {
         String::from_iter(Type::definitions(call.types()).into_iter().map(|line| line + "\n"));
     let call = with_typedefs(call, "type", &mut start);
     // After the types, since glibc's headers define `__attribute__` away for some compilers.
-    start += "#include <assert.h>\n";
+    start += "#undef NDEBUG\n#include <assert.h>\n";
     if call.named.is_some() {
         start += "#include <stdarg.h>\n";
     }

@@ -19,7 +19,8 @@ pub struct Field {
     /// Absent for a pointer.
     scalar: Option<Scalar>,
     part: Part,
-    /// Whether it may hold only a part of its slot's value: a bit-field, an enum or a narrow integer.
+    /// Whether it may hold only a part of its slot's value: a bit-field, an enum, a narrow integer, or
+    /// any field of a header's, whose attributes may change its width.
     is_narrow: bool,
 }
 
@@ -41,6 +42,9 @@ pub fn of(call: &Call) -> (Vec<Field>, Vec<Field>) {
         collect(argument_name(index), &argument.ty, &mut arguments);
     }
     collect(RESULT.into(), &call.result, &mut result);
+    if call.header.is_some() {
+        arguments.iter_mut().chain(&mut result).for_each(|field| field.is_narrow = true);
+    }
     (arguments, result)
 }
 

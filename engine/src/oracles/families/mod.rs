@@ -134,7 +134,15 @@ impl Oracle for Families<'_> {
         self.reproducer(&self.cells[self.selected[index]])
     }
 
-    fn plain_commands(&self, name: &str) -> Result<Option<PlainCommands>> {
+    fn plain_commands(
+        &self,
+        name: &str,
+        stored: Option<&PlainCommands>,
+    ) -> Result<Option<PlainCommands>> {
+        // Writing them runs the checker again.
+        if stored.is_some() {
+            return Ok(stored.cloned());
+        }
         self.cell_named(name).map(|cell| self.scripts(cell)).transpose()
     }
 }

@@ -129,7 +129,12 @@ impl Oracle for Tests<'_> {
         repro::repro(&self.runner, &self.runner.prepare(&self.corpus.tests[index])?)
     }
 
-    fn plain_commands(&self, name: &str) -> Result<Option<PlainCommands>> {
+    /// They are written afresh, since the test may have moved.
+    fn plain_commands(
+        &self,
+        name: &str,
+        _: Option<&PlainCommands>,
+    ) -> Result<Option<PlainCommands>> {
         let test = self.corpus.tests.iter().find(|test| test.name == name);
         // A test that cannot be prepared is an error that says why, and has nothing to run.
         let prepared = test.and_then(|test| self.runner.prepare(test).ok());

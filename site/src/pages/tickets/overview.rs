@@ -12,6 +12,7 @@ use diffboard_view::paths;
 use crate::frame::{Cases, Frame};
 use crate::history::History;
 use crate::lists::{CaseList, Lists};
+use crate::pages::RedirectPage;
 use crate::titles;
 
 /// `tickets.html` has this many rows of each list.
@@ -86,10 +87,16 @@ pub fn write<'a>(
 
     let [stale, open, closed] = [("stale", stale.collect()), ("open", open), ("closed", closed)]
         .map(|(kind, rows)| TicketList { kind, rows });
-    for list in [&stale, &open, &closed].into_iter().filter(|list| list.is_long()) {
-        for (rows, number) in list.rows.chunks(ROWS_A_PAGE).zip(1..) {
+    for list in [&stale, &open, &closed] {
+        let pages = if list.is_long() { list.pages() } else { 0 };
+        for (rows, number) in list.rows.chunks(ROWS_A_PAGE).zip(1..=pages) {
             let frame = Frame::new(source, list.path(&number));
             frame.write(folder, &ListPage { frame: &frame, list, number, rows })?;
+        }
+        // An earlier build wrote these, when the list was longer.
+        for path in (pages + 1..).map(|number| list.path(&number)).take_while(|it| folder.has(it)) {
+            let frame = Frame::new(source, path);
+            frame.write(folder, &RedirectPage { address: frame.to("tickets.html") })?;
         }
     }
 

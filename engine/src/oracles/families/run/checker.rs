@@ -63,6 +63,14 @@ impl<'a> Checker<'a> {
         real.and_then(|program| Some(program.parent()?.to_owned())).unwrap_or_default()
     }
 
+    /// A word of a call as a reader would type it. If `PATH` finds the checker, it finds its other
+    /// programs too.
+    pub fn as_typed<'w>(&self, word: &'w str) -> &'w str {
+        let is_on_path = self.tool.typed().split(' ').next().is_some_and(|it| !it.contains('/'));
+        let name = word.strip_prefix(&format!("{}/", self.bin().display()));
+        name.filter(|name| is_on_path && !name.contains('/')).unwrap_or(word)
+    }
+
     /// Resolves a command's first word to the subject's command or to a program's path.
     pub fn program(&self, first: &str) -> Result<Vec<String>, Failure> {
         if let Some(missing) = self.tool.missing() {

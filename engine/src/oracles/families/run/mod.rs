@@ -57,10 +57,11 @@ impl<'a> TrialRunner<'a> {
         // The recording has its own way to name the scratch folder, which may lie in the checkout.
         let shown = |word: &String| match word.contains(&scratch) {
             true => word.clone(),
-            false => context.relative_word(word, folder),
+            false => context.relative_word(self.checker.as_typed(word), folder),
         };
         let env = Vec::from_iter(call.env.iter().map(|(name, value)| (name.clone(), shown(value))));
-        self.work.record_command(when_pasted, &env, &Vec::from_iter(call.argv.iter().map(shown)));
+        let argv = Vec::from_iter(call.argv.iter().map(shown));
+        self.work.record_command(when_pasted, &env, &argv);
     }
 
     pub fn run(&mut self) -> StepResult<Observed<Run>> {

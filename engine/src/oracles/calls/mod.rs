@@ -90,6 +90,17 @@ impl<'a> Calls<'a> {
             .map_err(|why| Error::usage(format!("the case is skipped: {why}")))
     }
 
+    /// The call with its scalars in structs if that keeps its cause, or else as it is.
+    fn with_fewest_arguments(&self, call: &Call, signature: &str) -> Result<(Call, Verdict)> {
+        for shorter in simpler::with_scalars_in_structs(call) {
+            let verdict = self.judge.judge(&[&shorter])?.remove(0);
+            if verdict.case().signature() == Some(signature) {
+                return Ok((shorter, verdict));
+            }
+        }
+        Ok((call.clone(), self.judge.judge(&[call])?.remove(0)))
+    }
+
     fn repro_of(&self, call: &Call) -> Result<Repro> {
         let Runner { executor, compiler, mode, .. } = &self.judge.runner;
         let (mut repro, outputs) =
@@ -175,15 +186,7 @@ impl Oracle for Calls<'_> {
             }
         };
         let smallest = shrink::shrink(&runner, vec![original], still_fails, || !budget.is_spent())?;
-        let mut smallest = smallest[0].call.clone();
-        let mut verdict = self.judge.judge(&[&smallest])?.remove(0);
-        for shorter in simpler::with_scalars_in_structs(&smallest) {
-            let again = self.judge.judge(&[&shorter])?.remove(0);
-            if again.case().signature() == Some(signature) {
-                (smallest, verdict) = (shorter, again);
-                break;
-            }
-        }
+        let (smallest, verdict) = self.with_fewest_arguments(&smallest[0].call, signature)?;
         let [before, after] =
             [&call, &smallest].map(|call| (call.arguments.len(), fields::count(call)));
         let progress = format!(

@@ -12,7 +12,7 @@ fn a_revision_gives_the_same_cases_everywhere() {
     let text: String = cases(20260830, 400, &Constructs::new()).iter().map(Case::text).collect();
     let checksum =
         text.bytes().fold(0u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into()));
-    assert_eq!((REVISION, checksum), (2, 3409307497));
+    assert_eq!((REVISION, checksum), (3, 802056336));
 }
 
 #[test]
@@ -94,4 +94,17 @@ fn what_is_only_preprocessed_does_not_name_its_place_in_a_program() {
     let all = cases(7, 200, &Constructs::new());
     let sources = Sources::of(&Vec::from_iter(all.iter().filter(|case| case.is_preprocessed())));
     assert!(sources.is_preprocessed && !sources.files[0].1.contains("test_"));
+}
+
+#[test]
+fn no_function_returns_the_address_of_its_compound_literal() {
+    let is_statement = |number: &usize| Topic::at(*number).name == "statements";
+    let texts = (0..20_000).filter(is_statement).filter_map(|number| {
+        let case = Case::generate(777, number, &Constructs::new())?;
+        (case.subject() == Construct::DeadCode).then(|| case.text())
+    });
+    let texts = String::from_iter(texts);
+    let returned = Vec::from_iter(texts.lines().filter(|line| line.contains(" *r = ")));
+    assert!(returned.len() > 3);
+    assert!(!returned.iter().any(|line| line.contains("){")), "{returned:?}");
 }

@@ -49,10 +49,18 @@ impl Generator {
     }
 
     /// Declares a variable that starts as `value`, and that nothing else changes.
-    fn temporary(&mut self, value: Expr) -> Expr {
+    pub(super) fn temporary(&mut self, value: Expr) -> Expr {
         let variable = self.new_variable(Storage::Automatic, &value.scalar().into(), false);
         let variable = Variable { range: value.range, is_writable: false, ..variable };
         self.introduce(Storage::Automatic, variable, Some(Initialiser::Value(value)))
+    }
+
+    /// A condition for a nested block that is false, though a compiler cannot know it.
+    pub(super) fn false_condition(&mut self) -> Option<Expr> {
+        let number = self.before(|g| g.expression(Mode::RUN_TIME.without_reals(), 0));
+        let (ty, most) = (number.scalar(), number.range.most);
+        let has_room = self.may_nest() && most < Range::of(ty.promoted()).most;
+        has_room.then(|| number.test(">", Expr::constant(ty, most)))
     }
 }
 
@@ -164,12 +172,9 @@ fn maybe_null(g: &mut Generator) -> Option<()> {
     Some(())
 }
 
-/// What would never end, or would trap, under a condition that a compiler cannot know to be false.
+/// What would never end, or would trap, in a branch that is never taken.
 fn never_reached(g: &mut Generator) -> Option<()> {
-    let number = g.before(|g| g.expression(Mode::RUN_TIME.without_reals(), 0));
-    (g.may_nest() && number.range.most < Range::of(number.scalar().promoted()).most)
-        .then_some(())?;
-    let limit = Expr::constant(number.scalar(), number.range.most);
+    let never = g.false_condition()?;
     let body = g.block(|g| match g.choose(&[C::Plain, C::Plain, C::BackwardGoto, C::Division]) {
         C::BackwardGoto => {
             let label = g.local_name("again");
@@ -188,6 +193,6 @@ fn never_reached(g: &mut Generator) -> Option<()> {
             g.emit(Stmt::While(Expr::int(1), body));
         }
     });
-    g.emit(Stmt::If(number.test(">", limit), body, Vec::new()));
+    g.emit(Stmt::If(never, body, Vec::new()));
     Some(())
 }

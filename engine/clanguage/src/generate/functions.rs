@@ -60,7 +60,7 @@ impl Generator {
         Variable { name: variable.name.replacen('v', "p", 1), depth: 1, ..variable }
     }
 
-    fn define_function(
+    pub(super) fn define_function(
         &mut self,
         specifiers: &str,
         name: &str,

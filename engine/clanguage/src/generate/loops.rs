@@ -27,7 +27,7 @@ impl Generator {
         self.has_room(turns).then_some(turns)
     }
 
-    fn has_room(&self, turns: usize) -> bool {
+    pub(super) fn has_room(&self, turns: usize) -> bool {
         let trips = self.frame.trips * (turns + 1);
         self.may_nest()
             && !self.frame.is_leaf
@@ -36,7 +36,7 @@ impl Generator {
     }
 
     /// Writes what a loop of `turns` turns repeats, which may be its condition.
-    fn repeated<T>(&mut self, turns: usize, write: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn repeated<T>(&mut self, turns: usize, write: impl FnOnce(&mut Self) -> T) -> T {
         let trips = self.frame.trips;
         self.frame.trips *= turns + 1;
         let written = write(self);
@@ -63,7 +63,7 @@ impl Generator {
     }
 
     /// A counter that has the values of `range` in its loop's body.
-    fn counter(&mut self, ty: impl Into<Type>, range: Range) -> Variable {
+    pub(super) fn counter(&mut self, ty: impl Into<Type>, range: Range) -> Variable {
         let variable = self.new_variable(Storage::Automatic, &ty.into(), false);
         Variable {
             name: variable.name.replacen('v', "i", 1),
@@ -109,7 +109,7 @@ impl Generator {
     }
 }
 
-fn declared(counter: &Variable, first: Option<Expr>) -> Stmt {
+pub(super) fn declared(counter: &Variable, first: Option<Expr>) -> Stmt {
     Stmt::Declaration(Declaration::new(
         counter.ty.clone(),
         &counter.name,

@@ -13,6 +13,7 @@
 
 mod arithmetic;
 mod assignments;
+mod back_end;
 mod calls;
 mod choose;
 mod declarations;
@@ -37,6 +38,7 @@ mod types;
 mod values;
 
 pub use crate::choices::{Choice, Chooser};
+pub use back_end::PRODUCTIONS as BACK_END;
 pub use effects::Access;
 pub use objects::Storage;
 pub use places::Place;

@@ -69,7 +69,7 @@ impl Generator {
         }
     }
 
-    fn any_operator(&mut self, left: Scalar) -> &'static str {
+    pub(super) fn any_operator(&mut self, left: Scalar) -> &'static str {
         if self.uses(C::Comparison, 0.25) { self.pick(&COMPARISONS) } else { self.operator(left) }
     }
 

@@ -7,14 +7,14 @@ pub use faults::{FAULTS, Fault};
 
 use crate::construct::{Construct as C, Constructs};
 use crate::generate::{
-    Choice, Chooser, Generated, Generator, Magnitudes, Options, SUFFIX, Scope, Size,
+    BACK_END, Choice, Chooser, Generated, Generator, Magnitudes, Options, SUFFIX, Scope, Size,
 };
 use crate::shrink::Replay;
 use crate::tree::{Expr, Stmt};
 use diffboard_ctypes::{Function, Random, Scalar};
 
 /// It goes up whenever a seed gives other programs.
-pub const REVISION: u32 = 1;
+pub const REVISION: u32 = 2;
 
 /// What these programs can use, each with the share of programs that do.
 const SHARES: &[(C, f64)] = &[
@@ -214,7 +214,8 @@ pub fn joint_text(programs: &[&Program]) -> String {
 
 /// A random subset of the language, with some of it drawn far more often than the rest.
 fn random_options(random: &mut Random, banned: &Constructs) -> Options {
-    let mut options = Options { banned: banned.clone(), ..Options::default() };
+    let mut options =
+        Options { banned: banned.clone(), productions: &[BACK_END], ..Options::default() };
     options.banned.extend(SPELLINGS);
     // In a program with few constructs, a bug in one of the others hides nothing.
     let sparseness = random.pick(&[1, 1, 2]);

@@ -176,6 +176,7 @@ fn offset(g: &mut Generator) {
             (C::Builtin, format!("__builtin_offsetof({ty}, {path})")),
             (C::FoldedConstant, format!("(size_t)&(({ty} *)0)->{path}")),
             (C::FoldedConstant, format!("(char *)&(({ty} *)0)->{path} - (char *)0")),
+            (C::FoldedConstant, format!("(size_t)&(({ty} (*)[2])0)[1]")),
         ]);
         use_small_constant(g, &text);
     });

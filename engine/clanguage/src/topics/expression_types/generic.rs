@@ -88,7 +88,8 @@ pub fn selection(g: &mut Generator) {
 pub fn pointer_conditional(g: &mut Generator) {
     let name = g.arithmetic_type().name();
     let qualifiers = ["", "const ", "volatile ", "const volatile "];
-    let operand = |g: &mut Generator, may_be_null: bool| match g.below(4) {
+    let mut typed = Vec::new();
+    let mut operand = |g: &mut Generator, may_be_null: bool| match g.below(4) {
         0 if may_be_null => g
             .pick(&[
                 "0",
@@ -103,7 +104,9 @@ pub fn pointer_conditional(g: &mut Generator) {
         kind => {
             let target =
                 format!("{}{}", g.pick(&qualifiers), if kind == 1 { "void" } else { name });
-            g.variable(Type::Named(target).pointer(), "0")
+            let pointer = g.variable(Type::Named(target).pointer(), "0");
+            typed.extend((kind != 1).then(|| pointer.clone()));
+            pointer
         }
     };
     let mut operands = [false, true].map(|may_be_null| operand(g, may_be_null));
@@ -112,7 +115,13 @@ pub fn pointer_conditional(g: &mut Generator) {
         [name, "void"].into_iter().flat_map(|it| qualifiers.map(|q| format!("{q}{it} *")));
     let associations: Vec<_> = targets.map(|it| format!("{it}: \"{it}\"")).collect();
     let [a, b] = operands;
-    g.print("type", "%s", &format!("_Generic(1 ? {a} : {b}, {})", associations.join(", ")));
+    if typed.is_empty() || !g.chance(0.3) {
+        let selection = format!("_Generic(1 ? {a} : {b}, {})", associations.join(", "));
+        return g.print("type", "%s", &selection);
+    }
+    // The operands keep their own types.
+    show!(g, "is-null", "!(opaque(1) ? {a} : {b})");
+    typed.iter().for_each(|pointer| show_size!(g, "operand.size", "sizeof *{pointer}"));
 }
 
 /// Qualifiers pass from a struct to its members and through `typeof`, and no value keeps them.

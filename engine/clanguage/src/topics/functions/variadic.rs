@@ -14,13 +14,17 @@ pub fn arguments(g: &mut Generator) {
         false => g.list(0, 2, |g, _| value_type(g)),
     };
     named.push(g.variant(&[(C::Plain, Scalar::Int), (C::Floating, Scalar::Double)]).into());
-    let types = parameter_types(g);
+    let types = match g.uses(C::Struct, 0.25) {
+        true => g.list(1, 3, |g, _| two_register_struct(g)),
+        false => parameter_types(g),
+    };
     let read_all = |g: &mut Generator, list: &str| {
         for (index, ty) in types.iter().map(promoted).enumerate() {
             g.part(|g| read(g, prefix, list, &ty, &format!("argument{index}")));
         }
     };
-    let way = g.sometimes(0.5, &[C::VaListArgument, C::VaListPointer, C::VaCopy, C::Loop]);
+    let ways = [C::VaListArgument, C::VaListPointer, C::VaCopy, C::Loop, C::OutParameter];
+    let way = g.sometimes(0.5, &ways);
     match way {
         C::VaListArgument => {
             define(g, &format!("static void read@({prefix}va_list list)"), |g| read_all(g, "list"))
@@ -28,6 +32,12 @@ pub fn arguments(g: &mut Generator) {
         C::VaListPointer => define(g, &format!("static void read@({prefix}va_list *list)"), |g| {
             read_all(g, "*list")
         }),
+        // A function with no object of its own.
+        C::OutParameter => {
+            global!(g, "typedef {};", promoted(&types[0]).declare("First@"));
+            let store = format!("to[1] = {prefix}va_arg(list, First@);");
+            global!(g, "static void read@({prefix}va_list list, First@ *to) {{ {store} }}");
+        }
         _ => {}
     }
     let function = Function { returns: Type::Void, parameters: named.clone(), variadic: true };
@@ -50,6 +60,10 @@ pub fn arguments(g: &mut Generator) {
                 match way {
                     C::VaListArgument => local!(g, "read@({list});"),
                     C::VaListPointer => local!(g, "read@(&{list});"),
+                    C::OutParameter => {
+                        local!(g, "First@ taken[2];\nread@({list}, taken);");
+                        show_leaves(g, "argument0", &promoted(&types[0]), "taken[1]");
+                    }
                     C::VaCopy => {
                         local!(g, "{prefix}va_list copy;");
                         local!(g, "{prefix}va_copy(copy, {list});");

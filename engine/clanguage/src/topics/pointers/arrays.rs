@@ -61,7 +61,15 @@ pub fn rows(g: &mut Generator) {
             read(g, &format!("(*{pointer})"));
         }
         _ => {
-            let pointer = g.variable(row.pointer(), &access.to_string());
+            let pointer = match g.uses(C::Struct, 0.5) {
+                true => {
+                    let holder = g.struct_of(vec![Member::new("rows", row.clone().pointer())]);
+                    let object = g.variable(holder.clone(), &format!("{{{access}}}"));
+                    let holder = Lvalue::new(object, &holder).maybe_indirect(g);
+                    holder.member(g, "rows", &row.pointer()).operand()
+                }
+                false => g.variable(row.pointer(), &access.to_string()),
+            };
             read(g, &pointer);
         }
     }

@@ -20,11 +20,12 @@ pub(super) fn arithmetic(g: &mut Generator) {
 }
 
 /// Lines that are only valid where they are skipped.
-const SKIPPED: [(C, &str); 15] = [
+const SKIPPED: [(C, &str); 16] = [
     (C::Plain, "not C at all"),
     (C::Plain, "7"),
     (C::Plain, "1st of two lines\n2nd"),
     (C::Plain, "#error skipped"),
+    (C::Plain, "call('several words', `1e+x`)"),
     (C::Plain, "#unknown directive"),
     (C::Plain, "#include <missing.h>"),
     (C::Plain, "/*\n#endif\n*/"),

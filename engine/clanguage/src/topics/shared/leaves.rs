@@ -134,10 +134,19 @@ pub fn value_type(g: &mut Generator) -> Type {
                 Member::new("m", Type::from(g.arithmetic_type().max(Scalar::Int)).array(5));
             g.struct_of(vec![member])
         }
+        C::Struct if g.chance(0.35) => two_register_struct(g),
         C::Struct => g.record_type(RecordKind::Struct, 4),
         C::Union => g.record_type(RecordKind::Union, 4),
         _ => g.leaf_type(),
     })
+}
+
+/// A struct that is passed and returned in two registers, of either kind.
+pub fn two_register_struct(g: &mut Generator) -> Type {
+    let (real, wide) = ((C::Floating, Scalar::Double), (C::LongLong, Scalar::LongLong));
+    let halves = [(C::Plain, Scalar::Int), wide, real, real, real];
+    let members = ["a", "b"].map(|name| Member::new(name, g.variant(&halves)));
+    g.struct_of(members.into())
 }
 
 /// A value for an object of one of the types of `value_type`. A number may need a conversion.

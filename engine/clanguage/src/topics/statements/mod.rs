@@ -71,9 +71,13 @@ fn switch_values(g: &mut Generator) {
 
 /// Functions whose closing brace is never reached.
 fn function_ends(g: &mut Generator) {
-    let ty = value_type(g);
+    let ty = if g.uses(C::Struct, 0.3) { two_register_struct(g) } else { value_type(g) };
     define(g, &format!("static {}", ty.declare("f@(int n)")), |g| {
-        let value = value_for(g, &ty);
+        // What a returned pointer leads to must outlive the call.
+        let value = match ty.plain() {
+            Type::Pointer(_) => leaf_value(g, &ty, None, Mode::ARITHMETIC_CONSTANT),
+            _ => value_for(g, &ty),
+        };
         local!(g, "{} = {value};", ty.declare("r"));
         let (declaration, ending) = g.variant(&[
             (C::Plain, (None, "if (n) return r; else return r;")),

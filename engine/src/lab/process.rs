@@ -1,9 +1,10 @@
 //! One attempt at a job: start it, read it without polling, and leave none of it behind.
 
+use std::ffi::OsStr;
 use std::io::{self, PipeReader, Read, Seek, Write};
 use std::os::fd::AsFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -57,7 +58,9 @@ pub(super) fn run(job: &Job, scratch: &Path, mark: &Path, timeout: Duration) -> 
 
 fn command(job: &Job, scratch: &Path, mark: &Path) -> Command {
     let program = job.argv.first().cloned().unwrap_or_default();
-    let mut command = Command::new(&program);
+    let folder = job.folder.as_deref().unwrap_or(scratch);
+    let mut command = Command::new(on_path(job, &program, folder).unwrap_or((&program).into()));
+    command.arg0(&program);
     if !job.trusted {
         command
             .env_clear()
@@ -66,8 +69,16 @@ fn command(job: &Job, scratch: &Path, mark: &Path) -> Command {
         command.envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
     }
     command.args(job.argv.iter().skip(1)).envs(job.env.iter().cloned()).env(janitor::MARK, mark);
-    command.current_dir(job.folder.as_deref().unwrap_or(scratch)).process_group(0);
+    command.current_dir(folder).process_group(0);
     command
+}
+
+/// Where the job's `PATH` has a program. Given a bare name and a new environment, `Command` would
+/// fork, which copies our page tables for every job.
+fn on_path(job: &Job, name: &OsStr, folder: &Path) -> Option<PathBuf> {
+    let own = job.env.iter().rfind(|(key, _)| key == "PATH").map(|(_, path)| path.clone());
+    let is_bare = !name.as_encoded_bytes().contains(&b'/');
+    is_bare.then(|| which::which_in(name, own.or_else(|| std::env::var_os("PATH")), folder).ok())?
 }
 
 /// A file, and not a pipe, so that a program can seek in its input as it can under a shell's `<`.

@@ -25,6 +25,8 @@ pub struct Repro {
 
 /// How the tags of [`Verdict::needs`] start.
 pub(crate) const NEEDS: &str = "needs-";
+/// How the tag of [`Verdict::needs_form`] starts.
+pub(crate) const NEEDS_FORM: &str = "needs-form-";
 
 /// The cause of a finding. One bug is one signature, however many cases hit it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -230,6 +232,11 @@ impl Verdict {
     pub fn needs(self, things: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let tag = |thing: &str| Signature::new(&format!("{NEEDS}{thing}"), "").slug;
         things.into_iter().fold(self, |verdict, thing| verdict.tag(&tag(thing.as_ref())))
+    }
+
+    /// Tags it with the kind of program that it is, of which a reduction keeps the outline.
+    pub fn needs_form(self, form: &str) -> Self {
+        self.tag(&format!("{NEEDS_FORM}{form}"))
     }
 
     /// What the page of its cause offers, to show the fault. They are stored beside the manifest.

@@ -3,13 +3,13 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
 
-use diffboard_manifest::{Bucket, Exhibit, Row, digest};
+use diffboard_manifest::{Bucket, Case, Exhibit, Row, digest};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::WriteUp;
 use crate::lab::gist;
-use crate::verdict::NEEDS;
+use crate::verdict::{NEEDS, NEEDS_FORM};
 
 /// One commit often brings in two bugs, so it takes a second change to tell.
 const LEAST_TURNS: usize = 2;
@@ -24,6 +24,8 @@ pub enum Likeness {
     /// What the smallest program cannot do without. A cause that fails in the same `way`, and
     /// needs all that a larger one does, shares this with it.
     Needs { way: String, things: BTreeSet<String> },
+    /// A digest of the way and of those needs, in whatever kind of program they stand.
+    Constructs(String),
     /// The sha of each commit at which the cause came or went.
     Turns(Vec<String>),
 }
@@ -40,15 +42,24 @@ impl Likeness {
             }
             _ => None,
         };
+        let all = [Self::of_program(write_up), case.evidence.iter().find_map(assertion)];
+        let needs = Self::of_needs(case, subject, &write_up.suite.oracle);
+        all.into_iter().flatten().chain(needs).collect()
+    }
+
+    fn of_needs(case: &Case, subject: &str, oracle: &str) -> Vec<Self> {
         let things =
             BTreeSet::from_iter(case.tags.iter().filter(|it| it.starts_with(NEEDS)).cloned());
-        let way =
-            digest::short([subject, &write_up.suite.oracle, case.bucket().unwrap_or_default()]);
         // Refusals are told apart by their messages.
-        let is_telling = !things.is_empty() && !case.is_in(Bucket::CompileFail);
-        let needs = is_telling.then_some(Self::Needs { way, things });
-        let all = [Self::of_program(write_up), case.evidence.iter().find_map(assertion), needs];
-        all.into_iter().flatten().collect()
+        if things.is_empty() || case.is_in(Bucket::CompileFail) {
+            return Vec::new();
+        }
+        // Whether wrong code crashes or prints a wrong value is chance.
+        let bucket = case.bucket().filter(|_| !case.is_in(Bucket::RunCrash));
+        let way = digest::short([subject, oracle, bucket.unwrap_or(Bucket::OutputDiff.word())]);
+        let own = Vec::from_iter(things.iter().filter(|it| !it.starts_with(NEEDS_FORM)));
+        let constructs = (!own.is_empty()).then(|| digest::short(own.into_iter().chain([&way])));
+        constructs.map(Self::Constructs).into_iter().chain([Self::Needs { way, things }]).collect()
     }
 
     /// Whether a cause with this is most likely an earlier one, which has `earlier`.
@@ -124,6 +135,26 @@ mod tests {
         let causes =
             causes.into_iter().enumerate().map(|(it, (way, things))| (it, needs(way, things)));
         assert_eq!(join_alike(causes), [vec![0, 2], vec![1, 4], vec![3]]);
+    }
+
+    #[test]
+    fn wrong_code_that_needs_the_same_constructs_is_one_entry_in_any_form() {
+        let cause = |(place, (bucket, needs)): (usize, (Bucket, &str))| {
+            let mut case = Case::new("s/case", "", diffboard_manifest::Outcome::Diff);
+            case.bucket = Some(bucket.to_string());
+            case.tags = needs.split(' ').map(|it| format!("{NEEDS}{it}")).collect();
+            (place, Likeness::of_needs(&case, "mycc", "c-language"))
+        };
+        let causes = [
+            (Bucket::OutputDiff, "form-call union"),
+            (Bucket::RunCrash, "form-inline union"),
+            (Bucket::CompilerCrash, "form-table union"),
+            (Bucket::OutputDiff, "form-table union bool"),
+            (Bucket::OutputDiff, "form-decay"),
+            (Bucket::OutputDiff, "form-update"),
+        ];
+        let entries = join_alike(causes.into_iter().enumerate().map(cause));
+        assert_eq!(entries, [vec![0, 1], vec![2], vec![3], vec![4], vec![5]]);
     }
 
     #[test]

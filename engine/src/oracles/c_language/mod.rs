@@ -218,7 +218,11 @@ impl Oracle for CLanguage<'_> {
             ending = budget.finish();
             verdict = self.verdicts(std::slice::from_ref(&reduced))?.remove(0);
         }
-        let verdict = cause::with_needs(verdict, &reduced);
+        let observer = self.observer();
+        if let Some(failure) = SameFailure::of(&self.pipeline, &observer, &reduced)? {
+            let still_fails = |case: &Case| Ok(failure.first_among(&[case])?.is_some());
+            verdict = cause::with_needs(verdict, &reduced, still_fails)?;
+        }
         let [before, after] = [&original, &reduced].map(|case| case.text().lines().count());
         Ok(Reduced {
             progress: format!("{before} lines to {after}{ending}"),

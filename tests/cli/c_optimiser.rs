@@ -64,7 +64,7 @@ fn two_bugs_of_one_level_are_two_causes_with_small_programs() {
     needs!("tcc");
     let sandbox = faulty_optimiser(&format!("{LOGICAL_SHIFT};{WRONG_QUOTIENT}"));
     let line = format!(
-        "try c-optimiser --subject ./faulty --reference tcc --set without={WITHOUT} --count 9 --format json"
+        "try c-optimiser --subject ./faulty --reference tcc --set without={WITHOUT} --count 14 --format json"
     );
     let report = sandbox.run(&line).exits(1).json();
     let causes: BTreeSet<_> =

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use diffboard_manifest::{Case, Commit, Exhibit, Group, Priority, Row, wording};
+use diffboard_manifest::{Bucket, Case, Commit, Exhibit, Group, Priority, Row, wording};
 
 use super::Project;
 use crate::oracle::Kind;
@@ -35,6 +35,8 @@ impl Project {
         let mut groups = Group::all(cases);
         groups.retain(|group| {
             group.priority() < Priority::Unclear
+                // One look at a case that hangs would take more than the whole budget.
+                && !group.leader().is_in(Bucket::Timeout)
                 && source_bytes(group.leader()) > SMALL_BYTES
                 && self.store.example(suite, commit, &group.cases).is_none()
         });

@@ -7,7 +7,7 @@ mod writer;
 use super::shared::*;
 use super::{Topic, form};
 use part::Part;
-use writer::{Writer, in_order};
+use writer::{Writer, in_order, in_order_with_values};
 
 pub static TOPIC: Topic = Topic {
     name: "initialisers",
@@ -115,9 +115,9 @@ fn table(g: &mut Generator) {
         let length = g.between(2, if rank == 1 { 4 } else { 2 });
         ty = g.aliased(ty.array(length), 0.1);
     }
-    let mut text = in_order(g, &Part::whole(&ty));
+    let (mut text, values) = in_order_with_values(g, &Part::whole(&ty));
     if g.uses(C::BraceElision, 0.12) {
-        text = format!("{{{}}}", text.replace(['{', '}'], ""));
+        text = format!("{{{values}}}");
     }
     let mut declared = match &ty {
         Type::Array(row, _) if g.uses(C::InferredLength, 0.3) => {
@@ -163,7 +163,10 @@ fn compound_literal(g: &mut Generator) {
     let initialiser = Initialiser::new(g, mode);
     let (ty, literal) = (&initialiser.ty, format!("({}){}", initialiser.ty, initialiser.text));
     if let Type::Array(element, _) = ty.plain() {
-        show_size!(g, "literal-size", "sizeof({literal})");
+        // A label can stand only once in a function.
+        if !literal.contains("goto") {
+            show_size!(g, "literal-size", "sizeof({literal})");
+        }
         let name = g.object(storage, &Type::clone(element).pointer(), Some(&literal));
         return initialiser.show(g, &name);
     }

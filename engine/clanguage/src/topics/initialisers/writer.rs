@@ -213,14 +213,22 @@ impl Writer {
 
 /// A fully braced initialiser without designators.
 pub fn in_order(g: &mut Generator, part: &Part) -> String {
+    in_order_with_values(g, part).0
+}
+
+/// The same, and its values without any of the braces around them.
+pub fn in_order_with_values(g: &mut Generator, part: &Part) -> (String, String) {
     let mut children = part.children();
     if children.is_empty() {
-        return leaf_value(g, &part.ty, part.width, Mode::ARITHMETIC_CONSTANT);
+        let value = leaf_value(g, &part.ty, part.width, Mode::ARITHMETIC_CONSTANT);
+        return (value.clone(), value);
     }
     if is_union(&part.ty) {
         children.truncate(1);
     }
-    format!("{{{}}}", children.iter().map(|it| in_order(g, it)).collect::<Vec<_>>().join(", "))
+    let (braced, values): (Vec<_>, Vec<_>) =
+        children.iter().map(|it| in_order_with_values(g, it)).unzip();
+    (format!("{{{}}}", braced.join(", ")), values.join(", "))
 }
 
 /// A string that fits `room` characters, perhaps without its terminator.

@@ -164,4 +164,9 @@ pub fn decay(g: &mut Generator) {
         }
         observe(g, "direct", first, &read(&decayed));
     });
+    // Its address is no value of the elements' type, whatever it is cast to.
+    if !is_function && !operand.starts_with('"') && g.uses(C::VoidPointer, 0.5) {
+        let cast = g.pick(&["void *", "char *", "const void *"]);
+        show!(g, "same-address", "({cast}){operand} == ({cast})&{operand}[0]");
+    }
 }

@@ -49,11 +49,9 @@ pub fn definitions(g: &mut Generator) {
 pub fn body(g: &mut Generator) {
     let parameters = g.list(1, 2, |g, _| value_type(g));
     let function = Function { returns: parameters[0].clone(), parameters, variadic: false };
-    let specifiers = if g.uses(C::Attribute, 0.2) {
-        "static inline __attribute__((always_inline)) "
-    } else {
-        "static inline "
-    };
+    let is_forced = g.uses(C::Attribute, 0.2);
+    let specifiers =
+        if is_forced { "static inline __attribute__((always_inline)) " } else { "static inline " };
     g.function(specifiers, "f@", &function, |g, parameters| {
         if g.uses(C::Return, 0.4) {
             let condition = g.condition(0);
@@ -63,7 +61,13 @@ pub fn body(g: &mut Generator) {
                 Vec::new(),
             ));
         }
-        g.statements(0, 2);
+        if is_forced {
+            // gcc cannot inline a computed `goto`, and a closed block has none.
+            let statements = g.closed(|g| g.statements(0, 2));
+            g.emit_all(statements);
+        } else {
+            g.statements(0, 2);
+        }
         let result = g.before(|g| g.value(&function.returns, Mode::RUN_TIME, 1));
         g.emit(Stmt::Return(Some(result)));
     });

@@ -22,10 +22,8 @@ pub enum Likeness {
     /// A digest of the compiler's name and the assertion that fails in it.
     Assertion(String),
     /// What the smallest program cannot do without. A cause that fails in the same `way`, and
-    /// needs all that a larger one does, shares this with it.
+    /// needs all that a larger one does, or the same in another form, shares this with it.
     Needs { way: String, things: BTreeSet<String> },
-    /// A digest of the way and of those needs, in whatever kind of program they stand.
-    Constructs(String),
     /// The sha of each commit at which the cause came or went.
     Turns(Vec<String>),
 }
@@ -42,30 +40,34 @@ impl Likeness {
             }
             _ => None,
         };
-        let all = [Self::of_program(write_up), case.evidence.iter().find_map(assertion)];
         let needs = Self::of_needs(case, subject, &write_up.suite.oracle);
-        all.into_iter().flatten().chain(needs).collect()
+        let all = [Self::of_program(write_up), case.evidence.iter().find_map(assertion), needs];
+        all.into_iter().flatten().collect()
     }
 
-    fn of_needs(case: &Case, subject: &str, oracle: &str) -> Vec<Self> {
+    fn of_needs(case: &Case, subject: &str, oracle: &str) -> Option<Self> {
         let things =
             BTreeSet::from_iter(case.tags.iter().filter(|it| it.starts_with(NEEDS)).cloned());
-        // Refusals are told apart by their messages.
-        if things.is_empty() || case.is_in(Bucket::CompileFail) {
-            return Vec::new();
-        }
         // Whether wrong code crashes or prints a wrong value is chance.
         let bucket = case.bucket().filter(|_| !case.is_in(Bucket::RunCrash));
         let way = digest::short([subject, oracle, bucket.unwrap_or(Bucket::OutputDiff.word())]);
-        let own = Vec::from_iter(things.iter().filter(|it| !it.starts_with(NEEDS_FORM)));
-        let constructs = (!own.is_empty()).then(|| digest::short(own.into_iter().chain([&way])));
-        constructs.map(Self::Constructs).into_iter().chain([Self::Needs { way, things }]).collect()
+        // Refusals are told apart by their messages.
+        let is_telling = !things.is_empty() && !case.is_in(Bucket::CompileFail);
+        is_telling.then_some(Self::Needs { way, things })
     }
 
     /// Whether a cause with this is most likely an earlier one, which has `earlier`.
     fn extends(&self, earlier: &Self) -> bool {
-        matches!((self, earlier), (Self::Needs { way, things }, Self::Needs { way: same, things: fewer })
-            if way == same && things.is_superset(fewer))
+        fn constructs(things: &BTreeSet<String>) -> Vec<&String> {
+            things.iter().filter(|it| !it.starts_with(NEEDS_FORM)).collect()
+        }
+        let (Self::Needs { way, things }, Self::Needs { way: same, things: fewer }) =
+            (self, earlier)
+        else {
+            return false;
+        };
+        let own = constructs(things);
+        way == same && (things.is_superset(fewer) || !own.is_empty() && own == constructs(fewer))
     }
 
     pub(crate) fn of_program(write_up: &WriteUp<'_>) -> Option<Self> {
@@ -143,7 +145,7 @@ mod tests {
             let mut case = Case::new("s/case", "", diffboard_manifest::Outcome::Diff);
             case.bucket = Some(bucket.to_string());
             case.tags = needs.split(' ').map(|it| format!("{NEEDS}{it}")).collect();
-            (place, Likeness::of_needs(&case, "mycc", "c-language"))
+            (place, Vec::from_iter(Likeness::of_needs(&case, "mycc", "c-language")))
         };
         let causes = [
             (Bucket::OutputDiff, "form-call union"),

@@ -160,3 +160,12 @@ fn a_temporary_folder_without_execution_has_its_own_message() {
     }
     ran.exits(3).says("mounted noexec; set TMPDIR");
 }
+
+#[test]
+fn a_script_on_the_path_needs_no_first_line_that_names_its_shell() {
+    let sandbox = Sandbox::new();
+    sandbox.script("bin/mycc", "").write("bin/mycc", "exec gcc \"$@\"\n");
+    let path = format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap());
+    let mut command = sandbox.command("try layout --subject mycc --count 2");
+    Ran::of(command.env("PATH", path)).exits(0).says("2/0/0");
+}

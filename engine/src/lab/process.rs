@@ -59,7 +59,8 @@ pub(super) fn run(job: &Job, scratch: &Path, mark: &Path, timeout: Duration) -> 
 fn command(job: &Job, scratch: &Path, mark: &Path) -> Command {
     let program = job.argv.first().cloned().unwrap_or_default();
     let folder = job.folder.as_deref().unwrap_or(scratch);
-    let mut command = Command::new(on_path(job, &program, folder).unwrap_or((&program).into()));
+    let mut command =
+        Command::new(binary_on_path(job, &program, folder).unwrap_or((&program).into()));
     command.arg0(&program);
     if !job.trusted {
         command
@@ -73,12 +74,14 @@ fn command(job: &Job, scratch: &Path, mark: &Path) -> Command {
     command
 }
 
-/// Where the job's `PATH` has a program. Given a bare name and a new environment, `Command` would
-/// fork, which copies our page tables for every job.
-fn on_path(job: &Job, name: &OsStr, folder: &Path) -> Option<PathBuf> {
+/// Where the job's `PATH` has a binary. Given a bare name and a new environment, `Command` forks,
+/// which copies our page tables. Only a script needs that, since it may lack its `#!`.
+fn binary_on_path(job: &Job, name: &OsStr, folder: &Path) -> Option<PathBuf> {
+    (!name.as_encoded_bytes().contains(&b'/')).then_some(())?;
     let own = job.env.iter().rfind(|(key, _)| key == "PATH").map(|(_, path)| path.clone());
-    let is_bare = !name.as_encoded_bytes().contains(&b'/');
-    is_bare.then(|| which::which_in(name, own.or_else(|| std::env::var_os("PATH")), folder).ok())?
+    let path = which::which_in(name, own.or_else(|| std::env::var_os("PATH")), folder).ok()?;
+    let file = object::ReadCache::new(std::fs::File::open(&path).ok()?);
+    object::FileKind::parse(&file).is_ok().then_some(path)
 }
 
 /// A file, and not a pipe, so that a program can seek in its input as it can under a shell's `<`.

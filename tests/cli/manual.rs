@@ -72,8 +72,6 @@ fn quickened(line: &str) -> String {
         |oracle: &str| !["layout", "layout-bits", "tests", "results"].contains(&oracle);
     match line.split(' ').collect::<Vec<_>>()[..] {
         _ if ONLY_PARSED.iter().any(|word| line.contains(word)) => format!("{line} --help"),
-        // It takes long, and has a test of its own.
-        [_, "selftest"] => format!("{line} --help"),
         [_, "try", oracle, ..] if takes_a_count(oracle) && !line.contains("--for") => {
             format!("{shortened} --count 1")
         }

@@ -25,8 +25,6 @@ pub struct Repro {
 
 /// How the tags of [`Verdict::needs`] start.
 pub(crate) const NEEDS: &str = "needs-";
-/// How the tag of [`Verdict::needs_form`] starts.
-pub(crate) const NEEDS_FORM: &str = "needs-form-";
 
 /// The cause of a finding. One bug is one signature, however many cases hit it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -197,6 +195,12 @@ impl Verdict {
         self
     }
 
+    /// For a reduced case, which stands for the cause of the case that it was made from.
+    pub(crate) fn under(mut self, slug: &str) -> Self {
+        (self.case.signature, self.title) = (Some(slug.into()), None);
+        self
+    }
+
     /// What the subject did, where another answer must read as a change.
     pub fn answer(mut self, answer: &str) -> Self {
         self.case.answer = Some(short_line(answer));
@@ -232,11 +236,6 @@ impl Verdict {
     pub fn needs(self, things: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let tag = |thing: &str| Signature::new(&format!("{NEEDS}{thing}"), "").slug;
         things.into_iter().fold(self, |verdict, thing| verdict.tag(&tag(thing.as_ref())))
-    }
-
-    /// Tags it with the kind of program that it is, of which a reduction keeps the outline.
-    pub fn needs_form(self, form: &str) -> Self {
-        self.tag(&format!("{NEEDS_FORM}{form}"))
     }
 
     /// What the page of its cause offers, to show the fault. They are stored beside the manifest.

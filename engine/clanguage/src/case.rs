@@ -3,13 +3,13 @@
 use crate::construct::{Construct, Constructs, Dialect};
 use crate::generate::{Choice, Chooser, Generated, Generator, Options, Size};
 use crate::program::Sources;
-use crate::shrink::{Replay, shrink_in_batches};
+use crate::shrink::Replay;
 use crate::topics::{Form, PRODUCTIONS, Topic};
 use diffboard_ctypes::Random;
 use std::collections::BTreeSet;
 
 /// Raise it whenever a seed's cases change, so that no gate holds new cases against old ones.
-pub const REVISION: u32 = 3;
+pub const REVISION: u32 = 4;
 
 /// Of the cases about C99, the share that keep to it wherever they have a choice, and to a random
 /// part of it, so that a young compiler gets far enough to show its other bugs.
@@ -76,22 +76,23 @@ impl Case {
         (twin.sources() != self.sources()).then_some(twin)
     }
 
-    /// The smallest case that edits lead to. The arguments are those of [`shrink_in_batches`].
-    pub fn reduce<E>(
+    /// The case with the first of its observations that fails alone, or else as it is.
+    /// `first_failing` is that of [`crate::shrink_in_batches`].
+    pub fn with_one_observation<E>(
         &self,
-        batch_bytes: usize,
         mut first_failing: impl FnMut(&[Self]) -> Result<Option<usize>, E>,
     ) -> Result<Self, E> {
-        let mut best = shrink_in_batches(self, batch_bytes, &mut first_failing)?;
-        for observation in (0..best.generated.around.observations).rev() {
-            let mut left_out = best.generated.around.left_out.clone();
-            left_out.insert(observation);
-            let candidate = best.again(self.options.clone(), left_out);
-            if first_failing(std::slice::from_ref(&candidate))?.is_some() {
-                best = candidate;
+        let all = 0..self.generated.around.observations;
+        // A failure may need none of them.
+        let kept = [None].into_iter().chain(all.clone().map(Some));
+        let left_out = kept.map(|kept| all.clone().filter(|it| Some(*it) != kept).collect());
+        let candidates = Vec::from_iter(left_out.map(|it| self.again(self.options.clone(), it)));
+        for batch in candidates.chunks(if self.is_alone() { 1 } else { candidates.len() }) {
+            if let Some(first) = first_failing(batch)? {
+                return Ok(batch[first].clone());
             }
         }
-        Ok(best)
+        Ok(self.clone())
     }
 
     /// The construct that the case is about.

@@ -4,7 +4,7 @@
 //! Any cases can share one program ([`Sources`]), and print the same there as alone.
 //!
 //! A case is the result of a tree of random choices, and every such tree gives a valid program.
-//! So a case is changed by editing its tree and generating it again: that is how [`Case::reduce`]
+//! So a case is changed by editing its tree and generating it again: that is how [`shrink()`]
 //! shrinks it, and how [`Case::without`] takes one [`Construct`] out of it.
 //!
 //! This crate touches no files and starts no processes.

@@ -16,7 +16,7 @@ const MAIN_FILE: &str = "case.c";
 const OTHER_FILE: &str = "other.c";
 
 /// What cases can use without defining it, each before those that it uses itself.
-const HELPERS: [(&str, &str); 11] = [
+const HELPERS: [(&str, &str); 12] = [
     (
         "bits_of",
         "static unsigned long long bits_of(double real) {\n    \
@@ -42,6 +42,11 @@ const HELPERS: [(&str, &str); 11] = [
         "dirty_stack",
         "static void dirty_stack(void) {\n    volatile char bytes[2048];\n    int i;\n    \
          for (i = 0; i < 2048; i++) bytes[i] = 85;\n}",
+    ),
+    // It prints nothing, but saves the vector registers where only an aligned stack has room.
+    (
+        "on_aligned_stack",
+        "static int on_aligned_stack(int n) { return n + printf(\"%.0s\", \"\", 1.0); }",
     ),
     ("step", "static int step(int n) { printf(\"step %d\\n\", n); return n; }"),
     ("tick", "static int tick(int n) { ticks++; return n; }"),

@@ -1,6 +1,8 @@
 //! What can be checked of the generator without a compiler.
 
-use diffboard_clanguage::{Case, Construct, Constructs, Dialect, REVISION, Sources, TOPICS, Topic};
+use diffboard_clanguage::{
+    Case, Construct, Constructs, Dialect, REVISION, Sources, TOPICS, Topic, shrink,
+};
 
 fn cases(seed: u64, count: usize, banned: &Constructs) -> Vec<Case> {
     (0..count).filter_map(|index| Case::generate(seed, index, banned)).collect()
@@ -12,7 +14,7 @@ fn a_revision_gives_the_same_cases_everywhere() {
     let text: String = cases(20260830, 400, &Constructs::new()).iter().map(Case::text).collect();
     let checksum =
         text.bytes().fold(0u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into()));
-    assert_eq!((REVISION, checksum), (3, 1182425750));
+    assert_eq!((REVISION, checksum), (4, 2697965908));
 }
 
 #[test]
@@ -74,7 +76,9 @@ fn reducing_keeps_what_fails_and_drops_the_rest() {
     let large = cases(4, 1500, &Constructs::new()).into_iter().filter(has_range);
     let large = large.filter(|case| case.topic.name == "initialisers");
     let large = large.max_by_key(|case| case.text().len()).unwrap();
-    let small = large.reduce(0, |cases| Ok::<_, ()>(has_range(&cases[0]).then_some(0))).unwrap();
+    let small = shrink(&large, |case| Ok::<_, ()>(has_range(case))).unwrap();
+    let small =
+        small.with_one_observation(|it| Ok::<_, ()>(it.iter().position(has_range))).unwrap();
     assert!(has_range(&small));
     assert!(large.text().lines().count() > 30, "{}", large.text());
     assert!(small.text().lines().count() <= 20, "{}", small.text());

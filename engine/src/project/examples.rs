@@ -11,7 +11,7 @@ use crate::run::JudgedSuite;
 use crate::store::{Example, ExampleKey};
 use crate::{Error, ReduceBudget, Result, parallel};
 
-const TIME_FOR_A_CAUSE: Duration = Duration::from_secs(4);
+const TIME_FOR_A_CAUSE: Duration = Duration::from_secs(8);
 /// A suite's reductions may take twice as long as judging it did, or else this long.
 const LEAST_TIME_FOR_A_SUITE: Duration = Duration::from_secs(10);
 /// A source of this size is read as quickly as a reduced one.

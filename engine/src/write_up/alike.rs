@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::WriteUp;
 use crate::lab::gist;
-use crate::verdict::{NEEDS, NEEDS_FORM};
+use crate::verdict::NEEDS;
 
 /// One commit often brings in two bugs, so it takes a second change to tell.
 const LEAST_TURNS: usize = 2;
@@ -22,7 +22,7 @@ pub enum Likeness {
     /// A digest of the compiler's name and the assertion that fails in it.
     Assertion(String),
     /// What the smallest program cannot do without. A cause that fails in the same `way`, and
-    /// needs all that a larger one does, or the same in another form, shares this with it.
+    /// needs all that a larger one does, shares this with it.
     Needs { way: String, things: BTreeSet<String> },
     /// The sha of each commit at which the cause came or went.
     Turns(Vec<String>),
@@ -56,18 +56,14 @@ impl Likeness {
         is_telling.then_some(Self::Needs { way, things })
     }
 
-    /// Whether a cause with this is most likely an earlier one, which has `earlier`.
-    fn extends(&self, earlier: &Self) -> bool {
-        fn constructs(things: &BTreeSet<String>) -> Vec<&String> {
-            things.iter().filter(|it| !it.starts_with(NEEDS_FORM)).collect()
-        }
+    /// If this needs all that `earlier` does, how much that is.
+    fn shared_needs(&self, earlier: &Self) -> Option<usize> {
         let (Self::Needs { way, things }, Self::Needs { way: same, things: fewer }) =
             (self, earlier)
         else {
-            return false;
+            return None;
         };
-        let own = constructs(things);
-        way == same && (things.is_superset(fewer) || !own.is_empty() && own == constructs(fewer))
+        (way == same && things.is_superset(fewer)).then_some(fewer.len())
     }
 
     pub(crate) fn of_program(write_up: &WriteUp<'_>) -> Option<Self> {
@@ -102,8 +98,9 @@ pub fn join_alike<T>(causes: impl IntoIterator<Item = (T, Vec<Likeness>)>) -> Ve
         all.push(cause);
         for mut likeness in likenesses {
             if let Likeness::Needs { .. } = likeness {
-                match least_needs.iter().find(|earlier| likeness.extends(earlier)) {
-                    Some(earlier) => likeness = earlier.clone(),
+                let shared = |it| Some((likeness.shared_needs(it)?, it));
+                match least_needs.iter().rev().filter_map(shared).max_by_key(|(count, _)| *count) {
+                    Some((_, earlier)) => likeness = earlier.clone(),
                     None => least_needs.push(likeness.clone()),
                 }
             }
@@ -125,38 +122,39 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_cause_joins_the_first_whose_needs_it_has_and_links_no_two() {
+    fn a_cause_joins_the_closest_whose_needs_it_has_and_links_no_two() {
         let needs = |way: &str, things: &str| {
             vec![Likeness::Needs {
                 way: way.into(),
                 things: things.chars().map(String::from).collect(),
             }]
         };
-        let causes =
-            [("diff", "a"), ("diff", "b"), ("diff", "ab"), ("crash", "ac"), ("diff", "bc")];
+        let causes = [
+            ("diff", "xy"),
+            ("diff", "a"),
+            ("diff", "b"),
+            ("diff", "ab"),
+            ("crash", "ac"),
+            ("diff", "bc"),
+            ("diff", "axy"),
+            ("diff", "x"),
+        ];
         let causes =
             causes.into_iter().enumerate().map(|(it, (way, things))| (it, needs(way, things)));
-        assert_eq!(join_alike(causes), [vec![0, 2], vec![1, 4], vec![3]]);
+        assert_eq!(join_alike(causes), [vec![0, 6], vec![1, 3], vec![2, 5], vec![4], vec![7]]);
     }
 
     #[test]
-    fn wrong_code_that_needs_the_same_constructs_is_one_entry_in_any_form() {
-        let cause = |(place, (bucket, needs)): (usize, (Bucket, &str))| {
+    fn wrong_code_is_one_entry_whether_it_crashes_or_prints_a_wrong_value() {
+        let cause = |(place, bucket): (usize, Bucket)| {
             let mut case = Case::new("s/case", "", diffboard_manifest::Outcome::Diff);
             case.bucket = Some(bucket.to_string());
-            case.tags = needs.split(' ').map(|it| format!("{NEEDS}{it}")).collect();
+            case.tags = vec![format!("{NEEDS}union")];
             (place, Vec::from_iter(Likeness::of_needs(&case, "mycc", "c-language")))
         };
-        let causes = [
-            (Bucket::OutputDiff, "form-call union"),
-            (Bucket::RunCrash, "form-inline union"),
-            (Bucket::CompilerCrash, "form-table union"),
-            (Bucket::OutputDiff, "form-table union bool"),
-            (Bucket::OutputDiff, "form-decay"),
-            (Bucket::OutputDiff, "form-update"),
-        ];
+        let causes = [Bucket::OutputDiff, Bucket::RunCrash, Bucket::CompilerCrash];
         let entries = join_alike(causes.into_iter().enumerate().map(cause));
-        assert_eq!(entries, [vec![0, 1], vec![2], vec![3], vec![4], vec![5]]);
+        assert_eq!(entries, [vec![0, 1], vec![2]]);
     }
 
     #[test]

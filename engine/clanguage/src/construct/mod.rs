@@ -80,6 +80,34 @@ impl Construct {
         }
     }
 
+    /// Whether two failures that both need it are likely to be one bug. The others only say where
+    /// a value stands, or are in nearly every program.
+    pub fn tells_bugs_apart(self) -> bool {
+        use Construct::*;
+        match self {
+            Float | Rounding | Sizeof | PlainChar => true,
+            AssignmentChain
+            | ControlFlow
+            | Conversion
+            | DeadCode
+            | Declarator
+            | ExpressionType
+            | ExternalFunction
+            | ExternalObject
+            | Library
+            | MemberAccess
+            | Neighbours
+            | RepeatedInitialisation
+            | Spelling
+            | StaticInitialiser
+            | StructValue
+            | Table
+            | UnevaluatedOperand
+            | Update => false,
+            _ => !self.is_everyday() && !self.is_of_command(),
+        }
+    }
+
     /// Whether it is up to the compiler's command, and not to the language.
     pub fn is_of_command(self) -> bool {
         use Construct::*;

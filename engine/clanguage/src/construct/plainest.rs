@@ -98,6 +98,7 @@ impl Construct {
             ThreadLocal => "_Thread_local int x;\nint f(void) { return x; }",
             Alignas => "_Alignas(8) int x;",
             Alignof => "int x = _Alignof(int);",
+            NoreturnHeader => "#include <stdnoreturn.h>",
             Noreturn => "_Noreturn void f(void);",
             StaticAssert => "_Static_assert(1, \"\");",
             UnicodeLiteral => "int x = sizeof u\"a\";",
@@ -107,6 +108,13 @@ impl Construct {
             MultiCharacter => "int x = 'ab';",
             Utf8Identifier => "int é;",
             Complex => "double _Complex x;",
+            LongJump => {
+                "#include <setjmp.h>\njmp_buf b;\nvoid f(void) { if (!setjmp(b)) longjmp(b, 1); }"
+            }
+            Library => {
+                "#include <errno.h>\n#include <stdio.h>\n#include <stdlib.h>\n\
+                 int f(void) { return fputs(\"\", stdout) + div(errno, 1).rem; }"
+            }
             OldStyleDefinition => "int f(n) int n; { return n; }",
             Unprototyped => "int f();\nint f(int n) { return n; }",
             _ => return None,

@@ -19,6 +19,9 @@ impl Generator {
         let mut number =
             self.part_as(Role::Expression, 0, |g| g.operand(|g| g.any_number(mode, depth)));
         self.in_directive = outer;
+        if mode.phase == Phase::Translation {
+            number = self.folded(number);
+        }
         if in_directive {
             // In `#if`, every integer has the widest type of its signedness.
             let is_unsigned = number.scalar().is_unsigned();

@@ -96,7 +96,7 @@ impl Generator {
         self.list(1, most, |g, _| {
             let value = if is_sparse { g.integer_in(range) } else { next + g.pick(&[0, 0, 0, 1]) };
             next = value + 1;
-            if range.holds(value) && !values.contains(&value) {
+            if range.holds(value) && !values.contains(&value) && g.takes_label(value) {
                 values.push(value);
             }
         });

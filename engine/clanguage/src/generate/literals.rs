@@ -4,7 +4,7 @@ use super::arithmetic::WHOLE_REALS;
 use super::{Generator, Phase};
 use crate::construct::Construct as C;
 use crate::number::{Number, range};
-use crate::tree::{Expr, Range};
+use crate::tree::{Expr, Kind, Range};
 use diffboard_ctypes::Scalar::{self, *};
 
 /// Reals that every floating type holds exactly.
@@ -122,6 +122,26 @@ impl Generator {
     /// Where operations may not round, reals are small whole numbers, so that none does.
     fn holds_exactly(&mut self, value: f64) -> bool {
         (value.fract() == 0.0 && WHOLE_REALS.holds(value as i128)) || self.take(C::Rounding)
+    }
+
+    /// A constant expression, or a literal in its place if the compiler is to fold none.
+    pub fn folded(&mut self, constant: Expr) -> Expr {
+        let magnitude = match &*constant.kind {
+            Kind::Prefix("-", operand) => operand,
+            _ => &constant,
+        };
+        let (ty, value) = (constant.scalar(), 1.clamp(constant.range.least, constant.range.most));
+        match ty.is_integer() {
+            _ if matches!(*magnitude.kind, Kind::Token(_)) => constant,
+            true if !self.take(C::IntegerConstant) => Expr::constant(ty, value),
+            false if !self.take(C::FloatingConstant) => Expr::real(ty, value as f64),
+            _ => constant,
+        }
+    }
+
+    /// Whether a `case` may have this value.
+    pub fn takes_label(&mut self, value: i128) -> bool {
+        Range::of(Int).holds(value) || self.take(C::WideCaseLabel)
     }
 
     /// An integer in `range`: small, at one of its ends, near a power of two, or any.

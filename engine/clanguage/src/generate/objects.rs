@@ -1,6 +1,7 @@
 //! Defines objects of every storage duration, and brings them into scope.
 
 use super::effects::Region;
+use super::places::is_const;
 use super::scope::{Reach, Variable};
 use super::values::{may_be_zero, pointee};
 use super::{Generator, Mode, Scope};
@@ -70,11 +71,27 @@ impl Generator {
     pub fn variable(&mut self, ty: impl Into<Type>, initialiser: &str) -> String {
         let (name, ty) = (self.name("v"), ty.into());
         let value = Initialiser::Value(Expr::written(initialiser, ty.clone()));
-        self.emit(Stmt::Declaration(Declaration::new(ty, &name, Some(value))));
+        let mut declaration = Declaration::new(ty, &name, Some(value));
+        let assignment = self.later_copy(&mut declaration);
+        self.emit(Stmt::Declaration(declaration));
+        self.items(Scope::Block).extend(assignment);
         name
     }
 
+    /// Where no struct or union may be initialised from a value, the assignment that stands in.
+    fn later_copy(&mut self, declaration: &mut Declaration) -> Option<Stmt> {
+        let Declaration { ty, name, initialiser, .. } = declaration;
+        let Some(Initialiser::Value(value)) = initialiser.clone() else { return None };
+        let is_copy = ty.record().is_some() && !value.to_string().starts_with('{');
+        if !is_copy || is_const(ty) || self.take(C::CopyInitialiser) {
+            return None;
+        }
+        *initialiser = None;
+        Some(Stmt::Expression(Expr::token(&*name, ty.clone()).with("=", value)))
+    }
+
     fn emit_object(&mut self, storage: Storage, mut declaration: Declaration) {
+        let assignment = (storage == Storage::Automatic).then(|| self.later_copy(&mut declaration));
         let item = self.part(|g| {
             declaration.specifiers += match storage {
                 Storage::Automatic
@@ -106,6 +123,7 @@ impl Generator {
             Stmt::Declaration(declaration)
         });
         self.emit_in(storage.scope(), item);
+        self.items(Scope::Block).extend(assignment.flatten());
     }
 
     /// Defines an object with a random value, which all later productions can use.

@@ -134,7 +134,11 @@ impl Generator {
                     self.list(least, *length, |g, _| (String::new(), g.initialiser(element, mode))),
                 )
             }
-            Type::Record(_) if mode.runs() && self.uses(C::StructCopy, 0.3) => {
+            Type::Record(_)
+                if mode.runs()
+                    && self.uses(C::StructCopy, 0.3)
+                    && self.take(C::CopyInitialiser) =>
+            {
                 Initialiser::Value(self.value(ty, mode, depth))
             }
             Type::Record(_) => self.member_initialisers(ty, mode),

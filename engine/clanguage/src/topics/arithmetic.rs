@@ -14,7 +14,7 @@ pub static TOPIC: Topic = Topic {
         form(4, &[C::Conversion], conversions),
         form(3, &[C::TruthValue], truth_values),
         form(2, &[C::FloatingArithmetic, C::Floating], floating),
-        form(2, &[C::SpecialReal, C::Floating], special_reals),
+        form(2, &[C::SpecialReal, C::NotANumber, C::Floating], special_reals),
         form(1, &[C::ExtendedPrecision, C::LongDouble], extended_precision),
         form(1, &[C::DeepExpression], deep),
     ],

@@ -22,12 +22,14 @@ pub static TOPIC: Topic = Topic {
 
 /// A constant expression, often widened at the end, which shows bits that should have been dropped.
 fn any_constant(g: &mut Generator, mode: Mode) -> Expr {
-    if g.uses(C::BoundaryValue, 0.3) {
-        return boundary_expression(g, mode);
-    }
-    let depth = g.between(1, 2) + usize::from(g.chance(0.2));
-    let expression = constant(g, mode, depth);
-    if g.uses(C::Cast, 0.3) { g.cast_to(Scalar::LongLong, expression) } else { expression }
+    let expression = if g.uses(C::BoundaryValue, 0.3) {
+        boundary_expression(g, mode)
+    } else {
+        let depth = g.between(1, 2) + usize::from(g.chance(0.2));
+        let expression = constant(g, mode, depth);
+        if g.uses(C::Cast, 0.3) { g.cast_to(Scalar::LongLong, expression) } else { expression }
+    };
+    g.folded(expression)
 }
 
 fn integer(g: &mut Generator) {
@@ -70,7 +72,7 @@ fn address(g: &mut Generator) {
         let path = addressable_path(g, &ty, steps_back);
         let part = Lvalue::new(&object, &ty).follow(g, &path);
         let (mut pointer, mut text) = match part.ty.plain() {
-            Type::Array(element, _) if g.uses(C::Decay, 0.6) => {
+            Type::Array(element, _) if g.uses(C::Decay, 0.6) || !g.take(C::ArrayPointer) => {
                 (Type::clone(element).pointer(), part.to_string())
             }
             _ => (part.ty.clone().pointer(), format!("&{part}")),
@@ -130,7 +132,7 @@ fn size(g: &mut Generator) {
             (C::Plain, format!("sizeof({part})")),
             (C::Plain, format!("sizeof {part} + 1")),
             (C::Plain, format!("sizeof({whole})")),
-            (C::AddressOf, format!("sizeof &{part}")),
+            (address_of(whole), format!("sizeof &{part}")),
             (C::Parentheses, format!("sizeof({object}){path}")),
             (C::NullPointer, format!("sizeof((*({})0){path})", ty.clone().pointer())),
             (C::CompoundLiteral, format!("sizeof({whole}){{0}}")),
@@ -188,21 +190,21 @@ fn folded(g: &mut Generator) {
     let value = literal(g, scalar, None);
     global!(g, "static const {} k@ = {value};", scalar.name());
     let (index, other) = (g.below(5), g.below(6));
-    let text = g.pick(&[
-        "k@".to_string(),
-        "k@ > 1 ? 2 : 3".into(),
-        format!("&pool[{index}] - &pool[{other}]"),
-        format!("&pool[{index}] == pool + {other}"),
-        format!("\"hello\"[{index}]"),
-        "!pool + !!twice".into(),
-        "pool ? 2 : 3".into(),
-        "(_Bool)pool".into(),
-        "0 && opaque(1)".into(),
-        "1 ? 2 : opaque(1)".into(),
-        "1 || opaque(1)".into(),
-        "-(k@ != 0) + 1".into(),
-        "&pool[1] > pool && twice != 0".into(),
-        "(char *)&pool[2] - (char *)pool".into(),
+    let text = g.variant(&[
+        (C::Plain, "k@".to_string()),
+        (C::Conditional, "k@ > 1 ? 2 : 3".into()),
+        (C::PointerArithmetic, format!("&pool[{index}] - &pool[{other}]")),
+        (C::Comparison, format!("&pool[{index}] == pool + {other}")),
+        (C::StringSubscript, format!("\"hello\"[{index}]")),
+        (C::Logical, "!pool + !!twice".into()),
+        (C::Conditional, "pool ? 2 : 3".into()),
+        (C::Bool, "(_Bool)pool".into()),
+        (C::UnevaluatedOperand, "0 && opaque(1)".into()),
+        (C::UnevaluatedOperand, "1 ? 2 : opaque(1)".into()),
+        (C::UnevaluatedOperand, "1 || opaque(1)".into()),
+        (C::Comparison, "-(k@ != 0) + 1".into()),
+        (C::Comparison, "&pool[1] > pool && twice != 0".into()),
+        (C::PointerArithmetic, "(char *)&pool[2] - (char *)pool".into()),
     ]);
     let storage = g.pick(&[Storage::External, Storage::StaticLocal]);
     let name = g.object(storage, &scalar.into(), Some(&text));

@@ -17,6 +17,7 @@ pub static TOPIC: Topic = Topic {
         form(4, &[C::Spelling], spelling),
         form(1, &[C::Spelling], adjacent_tokens),
         form(1, &[C::FileEncoding], encoding).unmoved(),
+        form(1, &[C::SimilarLiterals], similar),
         form(1, &[C::Identifier], identifier),
     ],
 };
@@ -183,6 +184,20 @@ fn real(g: &mut Generator) {
             false => observe(g, "value", ty, &literal),
         }
     });
+}
+
+/// Literals that a compiler must not store as one.
+fn similar(g: &mut Generator) {
+    let reads = g.variant(&[
+        (C::Plain, ["\"ab\\0c\"[opaque(3)]", "\"ab\\0d\"[opaque(3)]", "\"ab\"[opaque(2)]"]),
+        (C::Plain, ["\"\\1\" \"1\"[opaque(1)]", "\"\\11\"[opaque(0)]", "\"\\\\11\"[opaque(0)]"]),
+        (C::WideLiteral, ["\"a\\0\\0\\0b\"[opaque(4)]", "L\"ab\"[opaque(1)]", "\"ab\"[opaque(1)]"]),
+        (C::SpecialReal, ["opaque(1) / 0.0 > 0", "opaque(1) / -0.0 > 0", "opaque(1) / -0.0f > 0"]),
+        (C::Float, ["opaque(8) * 0.5", "opaque(8) * 0.5f", "opaque(8) * 0.25f"]),
+        (C::Rounding, ["opaque(1) * 1.0000001e9", "opaque(1) * 1.0000002e9", "opaque(1) * 1e9f"]),
+    ]);
+    let first = g.below(reads.len());
+    reads.iter().cycle().skip(first).take(3).for_each(|read| show!(g, "value", "{read}"));
 }
 
 /// Ordinary statements, written with other white space, comments, splices, digraphs or macros.

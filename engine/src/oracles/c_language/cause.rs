@@ -40,26 +40,6 @@ pub(super) fn named_by(slug: &str, case: &Case) -> Option<Construct> {
     case.constructs().iter().copied().find(is_named)
 }
 
-/// Notes what a reduced case is about, and each telling construct that its failure cannot do
-/// without. That need not be the one that names it, whose removal may have changed other code too.
-pub(super) fn with_needs(
-    verdict: Verdict,
-    reduced: &Case,
-    still_fails: impl Fn(&Case) -> Result<bool>,
-) -> Result<Verdict> {
-    let named = verdict.case().signature().and_then(|slug| named_by(slug, reduced));
-    let tells = |it: &Construct| Some(*it) == named || !(it.is_everyday() || it.is_of_command());
-    let mut plainest = reduced.clone();
-    for construct in reduced.optional_constructs().filter(tells) {
-        let plainer = plainest.without(construct);
-        if still_fails(&plainer)? {
-            plainest = plainer;
-        }
-    }
-    let needed = plainest.optional_constructs().filter(tells).map(Construct::name);
-    Ok(verdict.needs(needed).needs_form(&reduced.subject().name()))
-}
-
 /// A plainer form of a case, with the construct that it is the first to lack.
 type Version = (Construct, Case);
 

@@ -5,16 +5,17 @@ mod corpus;
 pub mod features;
 mod printed;
 mod proofs;
+mod reduce;
 pub mod without;
 
 use diffboard_clanguage::{Case, Construct, Dialect, TOPICS};
-use diffboard_manifest::{Proof, Row, digest};
+use diffboard_manifest::{Proof, digest};
 
 pub use diffboard_clanguage as generator;
 
-use crate::differential::{Observer, Pipeline, Rules, SameFailure};
+use crate::differential::{Observer, Pipeline, Rules};
 use crate::oracle::{Description, Kind, Listed, Options, Oracle, Reduced, Repro, Starter, Topics};
-use crate::{Error, ReduceBudget, Result, SuiteContext, Verdict, parallel};
+use crate::{ReduceBudget, Result, SuiteContext, Verdict, parallel};
 use corpus::{Corpus, Keys};
 use features::Features;
 use printed::Printed;
@@ -128,40 +129,6 @@ impl<'a> CLanguage<'a> {
         let mut verdicts = self.pipeline.verdicts(&self.observer(), &asked)?.into_iter();
         Ok(skips.into_iter().filter_map(|skip| skip.or_else(|| verdicts.next())).collect())
     }
-
-    /// The smallest form that fails in the same way, and has the construct that the cause names.
-    fn reduce_by_failure(
-        &self,
-        case: &Case,
-        signature: &str,
-        budget: &ReduceBudget,
-    ) -> Result<Case> {
-        let (observer, named) = (self.observer(), cause::named_by(signature, case));
-        let Some(failure) = SameFailure::of(&self.pipeline, &observer, case)? else {
-            return Ok(case.clone());
-        };
-        let batch_bytes = if case.is_alone() { 0 } else { failure.batch_bytes() };
-        case.reduce(batch_bytes, |candidates| {
-            let has_named = |it: &Case| named.is_none_or(|named| it.constructs().contains(&named));
-            let (places, fit): (Vec<usize>, Vec<&Case>) =
-                candidates.iter().enumerate().filter(|(_, it)| has_named(it)).unzip();
-            Ok(failure.first_within(budget, &fit)?.map(|first| places[first]))
-        })
-    }
-
-    /// Whether a candidate of a reduction fails for the cause that `signature` names.
-    fn has_signature(&self, pipeline: &Pipeline<'_>, case: &Case, signature: &str) -> Result<bool> {
-        let observer = self.observer();
-        for level in &pipeline.sides.levels {
-            let pipeline = pipeline.at(level);
-            let verdict = pipeline.first_verdicts(&observer, &[case])?.remove(0);
-            if verdict.is_finding() {
-                let named = cause::name_causes(&observer, &pipeline, vec![(case, verdict)])?;
-                return Ok(named[0].case().signature() == Some(signature));
-            }
-        }
-        Ok(false)
-    }
 }
 
 impl Oracle for CLanguage<'_> {
@@ -204,30 +171,6 @@ impl Oracle for CLanguage<'_> {
     }
 
     fn reduce(&self, index: usize, signature: &str, budget: &ReduceBudget) -> Result<Reduced> {
-        let original = self.case(index);
-        let mut reduced = self.reduce_by_failure(&original, signature, budget)?;
-        let mut ending = budget.finish();
-        let mut verdict = self.verdicts(std::slice::from_ref(&reduced))?.remove(0);
-        if verdict.case().signature() != Some(signature) {
-            // It has turned into another bug. Naming each candidate's cause is slower, and sure.
-            let pipeline = self.pipeline.for_candidates();
-            reduced = original.reduce(0, |candidates| {
-                let holds = || self.has_signature(&pipeline, &candidates[0], signature);
-                Ok::<_, Error>(budget.accepts(holds)?.then_some(0))
-            })?;
-            ending = budget.finish();
-            verdict = self.verdicts(std::slice::from_ref(&reduced))?.remove(0);
-        }
-        let observer = self.observer();
-        if let Some(failure) = SameFailure::of(&self.pipeline, &observer, &reduced)? {
-            let still_fails = |case: &Case| Ok(failure.first_among(&[case])?.is_some());
-            verdict = cause::with_needs(verdict, &reduced, still_fails)?;
-        }
-        let [before, after] = [&original, &reduced].map(|case| case.text().lines().count());
-        Ok(Reduced {
-            progress: format!("{before} lines to {after}{ending}"),
-            repro: self.pipeline.repro(&self.observer().example(&reduced))?,
-            verdict,
-        })
+        self.reduced(&self.case(index), signature, budget)
     }
 }

@@ -83,7 +83,9 @@ fn object(g: &mut Generator) {
     if g.uses(C::PointerArithmetic, 0.4) {
         show!(g, "difference", "&{row}[1] - {row}");
     }
-    sometimes_show_size!(g, "bytes", "(char *)(&{row} + 1) - (char *){row}");
+    if g.uses(C::ArrayPointer, 0.4) {
+        show_size!(g, "bytes", "(char *)(&{row} + 1) - (char *){row}");
+    }
     observe(g, "element", element, &format!("{row}{inner}"));
     match g.sometimes(0.6, &[C::ArrayPointer, C::ArrayPointer, C::Typeof]) {
         C::ArrayPointer => {

@@ -11,6 +11,9 @@ pub const PRODUCTIONS: &[Production] = &[
         _ => named_constant(g),
     }),
     Production::leaf(2, &[], |g, mode, _| mode.runs().then(|| from_pointers(g))?),
+    Production::leaf(2, &[C::StackAlignment], |_, mode, _| {
+        mode.runs().then(|| exactly("on_aligned_stack(2)", Scalar::Int, 2))
+    }),
 ];
 
 /// A number that the running program reads from a new place.

@@ -48,6 +48,6 @@ pub fn skipped(g: &mut Generator, mode: Mode) -> String {
     match mode.runs() {
         true if g.take(C::Comma) => format!("((void)({}), step(99))", anything(g)),
         true => "step(99)".into(),
-        false => g.pick(&["1 / 0", "1 % 0", "(0 ? 1 : 2 / 0)"]).into(),
+        false => g.pick(&["1 / 0", "1 % 0", "(0 ? 1 : 2 / 0)", "(1, 2)"]).into(),
     }
 }

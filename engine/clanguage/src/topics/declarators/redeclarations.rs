@@ -26,6 +26,12 @@ pub(super) fn redeclaration(g: &mut Generator) {
             global!(g, "extern {};", both[0].clone().pointer().declare("p@"));
             global!(g, "{} = &a@;", both[1].clone().pointer().declare("p@"));
             show_size!(g, "size", "sizeof(*p@)");
+            local!(
+                g,
+                "{} = p@;\n(*open)[1] = 1;",
+                element.array_of(Length::Unknown).pointer().declare("open")
+            );
+            observe(g, "value", scalar, "a@[1]");
         }
         C::Call => redeclared_function(g, &element),
         C::RepeatedTypedef => {
@@ -61,11 +67,20 @@ pub(super) fn redeclaration(g: &mut Generator) {
             global!(g, "typedef {qualifier}{keyword} Late@ Alias@;");
             global!(g, "{}Alias@ late@;", g.pick(&["extern ", ""]));
             global!(g, "Alias@ *early@ = &late@;");
+            let is_passed = g.uses(C::Call, 0.5);
+            if is_passed {
+                global!(g, "static {keyword} Late@ same@(Alias@), (*call@)(Alias@) = same@;");
+                write_after(g, format!("static {keyword} Late@ same@(Alias@ x) {{ return x; }}"));
+            }
             global!(g, "{keyword} Late@ {{ {}; Alias@ *self; }};", complete.declare("m"));
             global!(g, "Alias@ late@ = {{{{1, 2}}}};");
             show_size!(g, "size", "sizeof(*early@)");
             show_size!(g, "stride", "(char *)(early@ + 1) - (char *)early@");
             observe(g, "value", scalar, "early@->m[1]");
+            if is_passed {
+                local!(g, "Alias@ copy = {}(late@);", g.pick(&["same@", "call@"]));
+                observe(g, "passed", scalar, "copy.m[1]");
+            }
         }
         _ => {
             let mut declarations = g.list(1, 2, |g, _| {

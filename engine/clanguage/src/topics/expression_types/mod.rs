@@ -142,6 +142,14 @@ fn enums(g: &mut Generator) {
             g.pick(&["e", "0u", "(enum N@)0"])
         );
     }
+    if g.uses(C::Update, 0.3) {
+        local!(
+            g,
+            "enum N@ counted = 1;\n{};",
+            g.pick(&["counted++", "--counted", "counted *= 2.5"])
+        );
+        local!(g, "switch (e) {{ case E0@: step(counted); }}");
+    }
     if g.uses(C::BitField, 0.3) {
         local!(g, "struct {{ enum N@ m : 3; }} s = {{{}}};", if has_sign { -2 } else { 7 });
         show!(g, "bit-field", "s.m");

@@ -103,12 +103,11 @@ pub(super) fn constant_test(g: &mut Generator) {
     let number = constant(g, Mode::INTEGER_CONSTANT, 1).argument();
     let operand = g.pick(&[&number, "1.5", "tick(1)", "ticks++"]);
     local!(g, "ticks = 0;");
-    show_folded_or_not(
-        g,
-        "is-constant",
-        &format!("__builtin_constant_p({operand})"),
-        operand == number,
-    );
+    let test = format!("__builtin_constant_p({operand})");
+    match g.uses(C::Conditional, 0.4) {
+        true => show_folded_or_not(g, "value", &format!("{test} ? ({operand}) : -1"), true),
+        false => show_folded_or_not(g, "is-constant", &test, operand == number),
+    }
     show!(g, "evaluations", "ticks");
 }
 

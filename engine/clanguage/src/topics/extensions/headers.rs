@@ -67,9 +67,16 @@ pub fn macros(g: &mut Generator) {
             C::Alignof,
             ("stdalign.h", &["alignof(double)", "sizeof(struct { alignas(16) char c; })"]),
         ),
+        (C::NoreturnHeader, ("stdnoreturn.h", &[])),
         (C::Alignof, ("stddef.h", &["_Alignof(max_align_t)"])),
     ]);
     g.include(header);
+    if header == "stdnoreturn.h" {
+        // Its macro would change the attribute of that name in other cases.
+        g.around.is_alone = true;
+        global!(g, "noreturn void stop@(void);\nvoid _Noreturn stop@(void) {{ for (;;) ; }}");
+        return local!(g, "if (step(0)) stop@();");
+    }
     if !matches!(header, "stdbool.h" | "iso646.h") && !g.take(C::Size) {
         return local!(g, "step(0);");
     }

@@ -77,11 +77,16 @@ pub fn relative(g: &mut Generator) {
         ),
     ]);
     header(g, "a@/first.h", &text);
-    local!(g, "#line 10 \"main.c\"");
+    let is_renumbered = g.uses(C::LineNumber, 0.6);
+    if is_renumbered {
+        local!(g, "#line 10 \"main.c\"");
+    }
     let directive = quoted(g, "a@/first.h");
     g.write(Scope::Block, directive);
-    show!(g, "line", "__LINE__");
-    g.print("file", "%s", "__FILE__");
+    if is_renumbered {
+        show!(g, "line", "__LINE__");
+        g.print("file", "%s", "__FILE__");
+    }
     if g.chance(0.4) {
         header(g, "list@.h", "ITEM@(1) ITEM@(2)");
         local!(g, "#define ITEM@(n) n * 10,\nint items[] = {{\n#include \"list@.h\"");

@@ -210,21 +210,3 @@ pub fn weak(g: &mut Generator) {
     show!(g, "here", "x@{call}");
     show!(g, "there", "other@()");
 }
-
-/// A function of the C library as any other external function.
-pub fn library(g: &mut Generator) {
-    let text = Type::from(Scalar::Char).qualified(Qualifier::Const).pointer();
-    let pointer = Type::from(Function {
-        returns: Scalar::Int.into(),
-        parameters: vec![text],
-        variadic: true,
-    })
-    .pointer();
-    if g.uses(C::BlockExtern, 0.3) {
-        local!(g, "extern int printf(const char *restrict format, ...);");
-    }
-    let (storage, address) = (g.storage(), g.pick(&["printf", "&printf"]));
-    let table = g.object(storage, &pointer.array(2), Some(&format!("{{0, {address}}}")));
-    local!(g, "{table}[1](\"called %d %s %g\\n\", 1, \"two\", 3.0);");
-    show!(g, "is-same", "{table}[1] == printf");
-}

@@ -1,6 +1,7 @@
 //! Programs of several files.
 
 mod includes;
+mod library;
 mod linking;
 
 use super::shared::*;
@@ -17,7 +18,8 @@ pub static LINKING: Topic = Topic {
         form(3, &[C::ExternalFunction, C::SeveralFiles], linking::calls).unmoved(),
         form(3, &[C::InlineLinkage, C::SeveralFiles], linking::inline).unmoved(),
         form(1, &[C::WeakAttribute, C::SeveralFiles], linking::weak).unmoved(),
-        form(1, &[C::LibraryName], linking::library),
+        form(1, &[C::LibraryName], library::declared_by_hand),
+        form(3, &[C::Library], library::calls),
     ],
 };
 
@@ -28,7 +30,7 @@ pub static INCLUDES: Topic = Topic {
     share: 1,
     forms: &[
         form(4, &[C::IncludeGuard, C::RelativeInclude], includes::repeated).unmoved(),
-        form(3, &[C::RelativeInclude, C::LineNumber], includes::relative).unmoved(),
+        form(3, &[C::RelativeInclude], includes::relative).unmoved(),
         form(3, &[C::SearchPath], includes::searched).unmoved(),
         form(2, &[C::MacroOption], includes::defined_by_options).unmoved(),
     ],

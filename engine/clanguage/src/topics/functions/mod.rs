@@ -2,6 +2,7 @@
 
 mod inline;
 mod limits;
+mod long_jump;
 mod variadic;
 
 use super::crossing::wrapped;
@@ -10,7 +11,7 @@ use super::{Topic, form};
 
 pub static TOPIC: Topic = Topic {
     name: "functions",
-    about: "arguments and results, variable arguments, old-style and inline definitions, `main`",
+    about: "arguments and results, variable arguments, old-style and inline definitions, `longjmp`",
     fault: "a struct argument is passed by reference",
     share: 4,
     forms: &[
@@ -21,6 +22,7 @@ pub static TOPIC: Topic = Topic {
         form(4, &[C::Inline], inline::body),
         form(3, &[C::Inline], inline::definitions),
         form(2, &[C::Recursion], recursion),
+        form(2, &[C::LongJump, C::Volatile], long_jump::jumps),
         form(2, &[C::FunctionName], function_name),
         form(1, &[C::TranslationLimit], limits::large_construct),
         form(1, &[C::Main], main_function).unmoved(),
@@ -31,15 +33,10 @@ pub static TOPIC: Topic = Topic {
 fn parameter_types(g: &mut Generator) -> Vec<Type> {
     let mut types = g.list(1, 3, |g, _| value_type(g));
     if g.uses(C::ManyArguments, 0.35) {
-        let fillers = g.list(4, 10, |g, _| {
-            g.variant(&[
-                (C::Plain, Scalar::Int),
-                (C::Plain, Scalar::Int),
-                (C::Floating, Scalar::Double),
-                (C::Floating, Scalar::Double),
-                (C::NarrowInteger, Scalar::SignedChar),
-                (C::Float, Scalar::Float),
-            ])
+        let reals = g.pick(&[0.0, 0.0, 0.4, 1.0]);
+        let fillers = g.list(5, 10, |g, _| match g.uses(C::Floating, reals) {
+            true => g.floating_type().min(Scalar::Double),
+            false => g.integer_type(),
         });
         types.splice(0..0, fillers.into_iter().map(Type::from));
     }
@@ -67,8 +64,16 @@ fn by_value(g: &mut Generator) {
         }
         local!(g, "return p{returned};");
     });
+    let has_extremes = g.uses(C::BoundaryValue, 0.4);
+    let argument = |g: &mut Generator, ty: &Type| match ty.scalar().filter(|_| has_extremes) {
+        Some(scalar) if scalar.is_integer() => {
+            let (any, whole) = (g.integer_in(Range::of(scalar)), Range::of(scalar));
+            Expr::constant(scalar, g.pick(&[any, any, whole.most, whole.least])).argument()
+        }
+        _ => value_for(g, ty),
+    };
     let arguments: Vec<_> =
-        function.parameters.iter().map(|ty| g.part(|g| value_for(g, ty))).collect();
+        function.parameters.iter().map(|ty| g.part(|g| argument(g, ty))).collect();
     let callee = match g.uses(C::FunctionPointer, 0.25) {
         true => g.variable(Type::from(function.clone()).pointer(), "f@"),
         false => "f@".into(),
@@ -109,19 +114,22 @@ fn typed_argument(g: &mut Generator, ty: &Type) -> String {
 fn old_style(g: &mut Generator) {
     let types = g.list(1, 4, |g, _| value_type(g));
     let names: Vec<_> = (0..types.len()).map(|index| format!("p{index}")).collect();
+    let is_register = types.iter().all(|it| it.record().is_none()) && g.uses(C::Register, 0.2);
+    let class = if is_register { "register " } else { "" };
     let mut declarations: Vec<_> =
-        types.iter().zip(&names).map(|(ty, name)| format!("{};", ty.declare(name))).collect();
+        types.iter().zip(&names).map(|(ty, it)| format!("{class}{};", ty.declare(it))).collect();
     declarations.rotate_left(g.below(types.len()));
+    let linkage = g.pick(&["", "static "]);
     match g.choose(&[C::Plain, C::Unprototyped, C::Redeclaration]) {
-        C::Unprototyped => global!(g, "static int f@();"),
+        C::Unprototyped => global!(g, "{linkage}int f@();"),
         C::Redeclaration => {
             let prototype =
                 Type::function(Scalar::Int.into(), types.iter().map(promoted).collect());
-            global!(g, "static {};", prototype.declare("f@"));
+            global!(g, "{linkage}{};", prototype.declare("f@"));
         }
         _ => {}
     }
-    define(g, &format!("static int f@({}) {}", names.join(", "), declarations.join(" ")), |g| {
+    define(g, &format!("{linkage}int f@({}) {}", names.join(", "), declarations.join(" ")), |g| {
         for (ty, name) in types.iter().zip(&names) {
             show_leaves(g, name, ty, name);
             show_size!(g, "size", "sizeof({name})");
@@ -175,7 +183,11 @@ fn function_name(g: &mut Generator) {
             false => local!(
                 g,
                 "const char *name = {};",
-                g.pick(&[word.into(), format!("&{word}[0]"), format!("*&{word}")])
+                g.variant(&[
+                    (C::Plain, word.into()),
+                    (C::AddressOf, format!("&{word}[0]")),
+                    (C::ArrayPointer, format!("*&{word}")),
+                ])
             ),
         }
         local!(g, "return name;");

@@ -57,8 +57,13 @@ impl Initialiser {
         let ty = match (&ty, last) {
             (Type::Array(element, _), Some(last)) if g.uses(C::InferredLength, 0.35) => {
                 leaves.retain(|leaf| leaf.position[0] <= last);
-                let unknown = Type::clone(element).array_of(Length::Unknown);
-                g.aliased(unknown, 0.1)
+                let unknown = g.aliased(Type::clone(element).array_of(Length::Unknown), 0.3);
+                // Another object takes its own length, and leaves the type as it was.
+                if matches!(unknown, Type::Typedef(_)) && g.chance(0.7) {
+                    let other = format!("{} = {{0}};", unknown.declare(&g.name("v")));
+                    g.write(g.type_scope, other);
+                }
+                unknown
             }
             _ => ty,
         };
@@ -223,19 +228,23 @@ fn repeated(g: &mut Generator) {
 }
 
 fn flexible_member(g: &mut Generator) {
-    let (head, element) = (g.arithmetic_type(), g.object_type(3));
+    let (head, is_text) = (g.arithmetic_type(), g.uses(C::StringInitialiser, 0.25));
+    let element = if is_text { Scalar::UnsignedChar.into() } else { g.object_type(3) };
     let rest = Member::new("rest", element.clone().array_of(Length::Unknown));
     let ty = g.struct_of(vec![Member::new("head", head), rest]);
     let storage = g.pick(&[Storage::External, Storage::StaticLocal]);
     let objects = g.list(1, 2, |g, _| {
         let array = element.clone().array(g.between(1, 3));
         let mut writer = Writer::new(&array, Mode::ARITHMETIC_CONSTANT);
-        let text = writer.braced(g, &Part::whole(&array));
+        let text = match is_text {
+            true => g.pick(&["\"abc\"", "{\"ab\" \"c\"}"]).into(),
+            false => writer.braced(g, &Part::whole(&array)),
+        };
         let designator = if g.uses(C::Designator, 0.3) { ".rest = " } else { "" };
         let name = g.object(storage, &ty, Some(&format!("{{1, {designator}{text}}}")));
         let last = writer.written.iter().map(|position| position[0]).max();
         let mut leaves = writer.readable(Part::whole(&array));
-        leaves.retain(|leaf| Some(leaf.position[0]) <= last);
+        leaves.retain(|leaf| is_text || Some(leaf.position[0]) <= last);
         (name, leaves)
     });
     for (name, leaves) in objects {

@@ -21,6 +21,8 @@ pub struct Writer {
     held: BTreeMap<Vec<usize>, usize>,
     /// The parts that have been given a value.
     pub written: Vec<Vec<usize>>,
+    /// The arrays that were set from a string, or in a range.
+    filled: Vec<Vec<usize>>,
     /// The parts that were set from a struct value. Compilers disagree on overriding inside them.
     copied: Vec<Vec<usize>>,
     /// gcc 12 puts a string in the wrong row if the list goes on to it from a nested designator.
@@ -29,13 +31,14 @@ pub struct Writer {
 
 impl Writer {
     pub fn new(ty: &Type, mode: Mode) -> Self {
-        let (held, written, copied) = Default::default();
+        let (held, written, filled, copied) = Default::default();
         Self {
             whole: Part::whole(ty),
             mode,
             designator_chances: &[0.0, 0.0, 0.4, 0.9],
             held,
             written,
+            filled,
             copied,
             allows_string: true,
         }
@@ -76,6 +79,7 @@ impl Writer {
             let value = self.value(g, &mut target, may_continue);
             self.mode = mode;
             let value = value?;
+            self.filled.extend(designation.contains("...").then(|| object.position.clone()));
             next = object.after(&target).filter(|_| may_continue);
             Some(designation + &value)
         });
@@ -131,7 +135,7 @@ impl Writer {
                 return None;
             }
             let is_override = self.written.iter().any(is_inside);
-            if is_override && !g.take(C::Overriding) {
+            if (is_override || self.is_hidden(target)) && !g.take(C::Overriding) {
                 return None;
             }
             let Some(first) = target.children().into_iter().next() else {
@@ -145,6 +149,7 @@ impl Writer {
                 .filter(|_| self.allows_string && g.uses(C::StringInitialiser, 0.6))
             {
                 self.record_write(target);
+                self.filled.push(target.position.clone());
                 let string = string(g, room);
                 return Some(if !is_elided && g.chance(0.15) {
                     format!("{{{string}}}")
@@ -153,7 +158,7 @@ impl Writer {
                 });
             }
             let can_copy = self.mode == Mode::RUN_TIME && may_elide && !target.is_anonymous;
-            if can_copy && target.ty.record().is_some() && g.uses(C::StructValue, 0.15) {
+            if can_copy && target.ty.record().is_some() && g.uses(C::CopyInitialiser, 0.15) {
                 self.record_write(target);
                 self.copied.push(target.position.clone());
                 if g.uses(C::CompoundLiteral, 0.4) {
@@ -173,6 +178,16 @@ impl Writer {
         }
     }
 
+    /// Whether a string, a range or another member of a union has given `target` a value.
+    fn is_hidden(&self, target: &Part) -> bool {
+        let is_in_union = |it: &Vec<usize>| {
+            let depth = it.iter().zip(&target.position).take_while(|(a, b)| a == b).count();
+            depth < it.len() && is_union(&self.whole.descend(&it[..depth])[depth].ty)
+        };
+        self.filled.iter().any(|it| target.position.starts_with(it))
+            || self.written.iter().any(is_in_union)
+    }
+
     fn leaf(&self, g: &mut Generator, target: &Part) -> String {
         let is_character = target.ty.scalar().is_some_and(|it| it.bits() == 8);
         let is_subscript = is_character && g.uses(C::StringSubscript, 0.15);
@@ -181,7 +196,10 @@ impl Writer {
             |g: &mut Generator| !g.used.contains(&C::CompoundLiteral) && g.take(C::FoldedConstant);
         match is_subscript && (self.mode == Mode::RUN_TIME || folds(g)) {
             true => format!("\"wxyz\"[{}]", g.below(4)),
-            false => leaf_value(g, &target.ty, target.width, self.mode),
+            false => match leaf_value(g, &target.ty, target.width, self.mode) {
+                text if text.starts_with('"') && !self.allows_string => format!("(char *){text}"),
+                value => value,
+            },
         }
     }
 

@@ -31,7 +31,9 @@ pub fn rows(g: &mut Generator) {
     };
     sometimes_show_size!(g, "size", "sizeof({access})");
     sometimes_show_size!(g, "stride", "(char *)({access} + 1) - (char *){access}");
-    sometimes_show_size!(g, "whole-stride", "(char *)(&{access} + 1) - (char *)&{access}");
+    if g.uses(C::ArrayPointer, 0.4) {
+        show_size!(g, "whole-stride", "(char *)(&{access} + 1) - (char *)&{access}");
+    }
     let leaves = access.ty.leaves();
     let path = g.pick(&leaves).path;
     let read = |g: &mut Generator, pointer: &str| {
@@ -117,7 +119,7 @@ pub fn decay(g: &mut Generator) {
             (C::Conditional, format!("(opaque(1) ? {operand} : {operand})")),
             (C::Conditional, format!("(0 ? 0 : {operand})")),
             (C::AddressOf, format!("(&*{operand})")),
-            (C::AddressOf, format!("(*&{operand})")),
+            (if is_function { C::AddressOf } else { C::ArrayPointer }, format!("(*&{operand})")),
             (C::PointerCast, format!("({pointer}){operand}")),
             (C::PointerCast, format!("({pointer})({erased}){operand}")),
             (C::StatementExpression, format!("({{ {operand}; }})")),
@@ -150,7 +152,12 @@ pub fn decay(g: &mut Generator) {
                 observe(g, "passed", first, &read(&format!("{name}({decayed})")));
             }
             C::Condition => {
-                show!(g, "truth", "!{decayed} + 2 * (_Bool){decayed} + 4 * ({decayed} && 1)")
+                let tests = [
+                    (C::Plain, format!("!{decayed}")),
+                    (C::Logical, format!("{decayed} && 1")),
+                    (C::Bool, format!("(_Bool){decayed}")),
+                ];
+                show!(g, "truth", "{}", g.variant(&tests))
             }
             C::Comparison if !operand.starts_with('"') => {
                 let start =

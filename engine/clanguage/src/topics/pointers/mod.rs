@@ -1,6 +1,7 @@
 //! Pointer arithmetic, the decay of arrays and functions, and paths into nested objects.
 
 mod arrays;
+mod compatible;
 
 use super::shared::*;
 use super::{Topic, form};
@@ -17,6 +18,7 @@ pub static TOPIC: Topic = Topic {
         form(6, &[C::Decay], arrays::decay),
         form(1, &[C::PointerAsInteger], conversions),
         form(2, &[C::Pointer], idioms),
+        form(2, &[C::PointerCompatibility], compatible::mixed),
     ],
 };
 
@@ -145,7 +147,9 @@ fn conversions(g: &mut Generator) {
         1 if g.take(C::Representation) => {
             show!(g, "byte", "((unsigned char *)&{object})[{}]", g.below(scalar.bytes() as usize))
         }
-        2 => show!(g, "truth", "{}", g.variable(Scalar::Bool, &format!("&{object}"))),
+        2 if g.take(C::Bool) => {
+            show!(g, "truth", "{}", g.variable(Scalar::Bool, &format!("&{object}")))
+        }
         3 => show!(
             g,
             "from-integer",

@@ -93,8 +93,12 @@ pub(super) fn macros(g: &mut Generator) {
             }
             C::ComputedInclude => {
                 let name = g.name("HEADER");
-                let (definition, call) =
-                    g.pick(&[(" <stddef.h>", ""), (" \"stddef.h\"", ""), ("(x) #x", "(stddef.h)")]);
+                let (definition, call) = g.pick(&[
+                    (" <stddef.h>", ""),
+                    (" \"stddef.h\"", ""),
+                    ("(x) #x", "(stddef.h)"),
+                    ("(x, y) <x ## y.h>", "(std, def)"),
+                ]);
                 global!(g, "#define {name}{definition}\n#include {name}{call}");
                 show_size!(g, "included", "sizeof(ptrdiff_t)");
             }

@@ -32,7 +32,13 @@ fn bit_field_updates(g: &mut Generator) {
 fn bit_field_group(g: &mut Generator) {
     let members = g.list(2, 5, |g, _| match g.uses(C::NarrowInteger, 0.15) {
         true => Member::new(g.local_name("m"), g.integer_type()),
-        false => g.bit_field(),
+        false => {
+            let field = g.bit_field();
+            let scalar = field.ty.scalar().unwrap_or(Scalar::Int);
+            let is_signed = scalar == Scalar::Int && g.chance(0.4);
+            let ty = if is_signed { field.ty.typedef("signed") } else { g.spelled(scalar) };
+            Member { ty, ..field }
+        }
     });
     let mut values: Vec<_> = members
         .iter()

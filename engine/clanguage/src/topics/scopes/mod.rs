@@ -92,15 +92,16 @@ fn nested_scope(g: &mut Generator, outer: Meaning, depth: usize) {
         C::ControllingScope,
         C::PrototypeScope,
         C::StatementExpression,
-        C::SubstatementScope,
+        C::ControllingScope,
     ];
     g.part(|g| {
         let (way, test) = (g.choose(&ways), "sizeof(enum { x@ = 42 })");
+        let is_in_body = way == C::ControllingScope && g.chance(0.4);
         let (before, after, mut meaning) = match way {
             C::ForDeclaration => {
                 ("for (int x@ = 1, done = 0; !done; done++) ".into(), "", Meaning::Variable)
             }
-            C::ControllingScope => {
+            C::ControllingScope if !is_in_body => {
                 let (before, after) = g.pick(&[
                     (format!("if ({test}) "), ""),
                     (format!("if (!{test}) ; else "), ""),
@@ -115,7 +116,7 @@ fn nested_scope(g: &mut Generator, outer: Meaning, depth: usize) {
         };
         nest(g, &before, after, |g| {
             match way {
-                C::ControllingScope => {}
+                C::ControllingScope if !is_in_body => {}
                 C::ForDeclaration if g.chance(0.6) => {}
                 C::PrototypeScope => {
                     let parameters = [
@@ -127,7 +128,7 @@ fn nested_scope(g: &mut Generator, outer: Meaning, depth: usize) {
                     local!(g, "int (*unused)({});", g.pick(&parameters));
                 }
                 // The body of a loop or an `if` is a scope, with or without braces.
-                C::SubstatementScope => local!(
+                C::ControllingScope => local!(
                     g,
                     "{}",
                     g.pick(&[

@@ -39,7 +39,7 @@ pub fn use_as_integer_constant(g: &mut Generator, expression: &Expr) {
             g.write(scope, format!("enum {{ {name} = {} }};", if fits { operand } else { small }));
             show!(g, "enum-value", "{name}");
         }
-        (C::CaseLabel, Some(value)) => {
+        (C::CaseLabel, Some(value)) if g.takes_label(value) => {
             let selector = g.variable(expression.scalar(), &Expr::int(value).to_string());
             local!(g, "int {name} = 0;");
             local!(g, "switch ({selector}) {{ case {expression}: {name} = 1; }}");
@@ -73,7 +73,10 @@ pub fn use_as_integer_constant(g: &mut Generator, expression: &Expr) {
             local!(g, "int *{name} = opaque(0) ? pool : {operand} * 0;");
             show!(g, "is-null", "!{name}");
         }
-        _ => observe(g, "value", expression.scalar(), &operand),
+        _ => {
+            g.write(scope, format!("static {} {name} = {operand};", expression.scalar().name()));
+            observe(g, "value", expression.scalar(), &name);
+        }
     }
 }
 
@@ -156,7 +159,7 @@ pub fn use_at_run_time(g: &mut Generator, expression: Expr) {
                 &format!("sizeof(char[({operand} & 7) + opaque(1)])"),
             );
         }
-        C::Switch if is_integer => {
+        C::Switch if is_integer && g.takes_label(expression.range.most) => {
             let value = Expr::constant(expression.scalar(), expression.range.most);
             local!(
                 g,

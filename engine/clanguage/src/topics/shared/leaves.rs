@@ -135,16 +135,30 @@ pub fn value_type(g: &mut Generator) -> Type {
             g.struct_of(vec![member])
         }
         C::Struct if g.chance(0.35) => two_register_struct(g),
+        C::Struct if g.chance(0.15) => misaligned_struct(g),
         C::Struct => g.record_type(RecordKind::Struct, 4),
         C::Union => g.record_type(RecordKind::Union, 4),
         _ => g.leaf_type(),
     })
 }
 
+/// A struct that is packed, or aligned beyond what a stack is.
+fn misaligned_struct(g: &mut Generator) -> Type {
+    let members =
+        vec![Member::new("a", Scalar::UnsignedChar), Member::new("b", g.arithmetic_type())];
+    let mut record = Record::new(RecordKind::Struct, None, members);
+    match g.choose(&[C::Packed, C::Aligned]) {
+        C::Aligned => record.attributes.aligned = Some(g.pick(&[16, 32])),
+        way => record.attributes.packed = way == C::Packed,
+    }
+    g.record(record)
+}
+
 /// A struct that is passed and returned in two registers, of either kind.
 pub fn two_register_struct(g: &mut Generator) -> Type {
     let (real, wide) = ((C::Floating, Scalar::Double), (C::LongLong, Scalar::LongLong));
     let halves = [(C::Plain, Scalar::Int), wide, real, real, real];
+    g.take(C::Struct);
     let members = ["a", "b"].map(|name| Member::new(name, g.variant(&halves)));
     g.struct_of(members.into())
 }

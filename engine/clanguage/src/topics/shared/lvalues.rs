@@ -28,6 +28,7 @@ impl Lvalue {
         };
         let (array, pointer) = (self.operand(), Type::clone(element).pointer());
         let text = match g.chance(0.5) {
+            false if index == "0" && g.uses(C::Decay, 0.4) => format!("*{array}"),
             false => format!("{array}[{index}]"),
             true => g.variant(&[
                 (C::Plain, format!("{array}[{index}]")),
@@ -35,8 +36,8 @@ impl Lvalue {
                 (C::PointerArithmetic, format!("*({index} + {array})")),
                 (C::ReversedSubscript, format!("{index}[{self}]")),
                 (C::NegativeSubscript, format!("({array} + 1)[(int){index} - 1]")),
-                (C::AddressOf, format!("(&{array}[0])[{index}]")),
-                (C::AddressOf, format!("(*&{array})[{index}]")),
+                (address_of(element), format!("(&{array}[0])[{index}]")),
+                (C::ArrayPointer, format!("(*&{array})[{index}]")),
                 (C::PointerCast, format!("(({pointer}){array})[{index}]")),
                 (C::PointerCast, format!("(({pointer})(void *){array})[{index}]")),
             ]),
@@ -48,6 +49,9 @@ impl Lvalue {
     pub fn member(&self, g: &mut Generator, name: &str, ty: &Type) -> Self {
         let (record, pointer) = (self.operand(), self.ty.clone().pointer());
         let text = match g.chance(0.35) {
+            false if self.text.starts_with('*') && g.chance(0.7) => {
+                format!("({})->{name}", &self.text[1..])
+            }
             false => format!("{record}.{name}"),
             true => g.variant(&[
                 (C::Plain, format!("({self}).{name}")),
@@ -67,6 +71,8 @@ impl Lvalue {
     pub fn maybe_indirect(self, g: &mut Generator) -> Self {
         let pointer = self.ty.clone().pointer();
         let text = match g.sometimes(0.25, &[C::Pointer, C::Pointer, C::VoidPointer, C::Call]) {
+            C::Plain => return self,
+            _ if !g.take(address_of(&self.ty)) => return self,
             C::Call => {
                 let name = g.name("f");
                 let head = pointer.declare(&format!("{name}({})", pointer.declare("p")));
@@ -74,14 +80,13 @@ impl Lvalue {
                 format!("*{name}(&{self})")
             }
             C::Pointer => format!("*{}", g.variable(pointer, &format!("&{self}"))),
-            C::VoidPointer => {
+            _ => {
                 let erased = g.variable(Type::Void.pointer(), &format!("(void *)&{self}"));
                 match g.chance(0.5) {
                     true => format!("(({pointer}){erased})[0]"),
                     false => format!("*({pointer}){erased}"),
                 }
             }
-            _ => return self,
         };
         Self { text, ..self }
     }
@@ -97,6 +102,11 @@ impl Lvalue {
             }
         })
     }
+}
+
+/// The construct that `&` of a `ty` is.
+pub fn address_of(ty: &Type) -> C {
+    if matches!(ty.plain(), Type::Array(..)) { C::ArrayPointer } else { C::AddressOf }
 }
 
 fn member_type(record: &Type, name: &str) -> Option<Type> {

@@ -14,11 +14,13 @@ struct Flow {
     /// The counter of the innermost loop.
     counter: Option<String>,
     can_break: bool,
+    /// Whether few bodies have braces.
+    is_bare: bool,
 }
 
 pub fn control_flow(g: &mut Generator) {
     local!(g, "int turn = 0;");
-    let mut flow = Flow::default();
+    let mut flow = Flow { is_bare: g.chance(0.4), ..Flow::default() };
     let statements = g.list(1, 3, |g, _| flow.statement(g, 3));
     statements.into_iter().for_each(|it| g.write(Scope::Block, it));
     local!(g, "{}step(0);", flow.pending.iter().map(|it| format!("{it}: ")).collect::<String>());
@@ -143,7 +145,8 @@ impl Flow {
 
     /// The body of an `if` or a loop, with or without braces.
     fn body(&mut self, g: &mut Generator, depth: usize) -> String {
-        if g.chance(0.7) { self.block(g, depth) } else { self.statement(g, depth) }
+        let has_braces = g.chance(if self.is_bare { 0.15 } else { 0.7 });
+        if has_braces { self.block(g, depth) } else { self.statement(g, depth) }
     }
 
     /// Without braces, its `else` may belong to an inner `if`.
@@ -157,6 +160,9 @@ impl Flow {
         let outer = (self.counter.replace(i.clone()), std::mem::replace(&mut self.can_break, true));
         let text =
             match g.choose(&[C::Plain, C::While, C::DoWhile, C::ForDeclaration, C::EndlessLoop]) {
+                C::While if g.uses(C::EmptyStatement, 0.3) => {
+                    format!("for (; {i}++ < {times};) {}", self.body(g, depth))
+                }
                 C::While => format!("while ({i}++ < {times}) {}", self.body(g, depth)),
                 C::DoWhile => {
                     let body = self.body(g, depth);

@@ -48,6 +48,7 @@ fn switch_values(g: &mut Generator) {
         let values = Range::new(low, low + span.unwrap_or(0));
         let is_free = taken.iter().all(|it| it.intersection(values).is_none());
         (is_free && Range::of(promoted).contains(values)).then_some(())?;
+        (g.takes_label(low) && g.takes_label(values.most)).then_some(())?;
         taken.push(values);
         probes.extend([low, values.most + 1, values.most, low - 1, low + (1 << 32)]);
         let last = span.map(|_| format!(" ... {}", Expr::int(values.most))).unwrap_or_default();
@@ -78,7 +79,10 @@ fn function_ends(g: &mut Generator) {
             Type::Pointer(_) => leaf_value(g, &ty, None, Mode::ARITHMETIC_CONSTANT),
             _ => value_for(g, &ty),
         };
-        local!(g, "{} = {value};", ty.declare("r"));
+        match ty.record().is_none() || g.take(C::CopyInitialiser) {
+            true => local!(g, "{} = {value};", ty.declare("r")),
+            false => local!(g, "{};\nr = {value};", ty.declare("r")),
+        }
         let (declaration, ending) = g.variant(&[
             (C::Plain, (None, "if (n) return r; else return r;")),
             (C::Plain, (None, "return r;\nstep(99);")),

@@ -1,6 +1,7 @@
 //! Where objects live: their alignment, their first value, and how long they keep a value.
 
 mod atomics;
+mod references;
 
 use super::extensions::declare_with;
 use super::shared::*;
@@ -15,6 +16,7 @@ pub static TOPIC: Topic = Topic {
         form(5, &[C::Alignment], alignment),
         form(3, &[C::StaticLocal], static_locals),
         form(3, &[C::Neighbours], neighbours),
+        form(3, &[C::ReferenceChain], references::chain),
         form(1, &[C::ThreadLocal], thread_local),
         form(2, &[C::Atomic], atomics::operators),
         form(1, &[C::AtomicAggregate, C::Atomic], atomics::aggregates),

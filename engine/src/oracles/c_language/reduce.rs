@@ -1,0 +1,102 @@
+//! Shrinks a case, and finds out what its failure cannot do without.
+
+use diffboard_clanguage::{Case, Construct, shrink, shrink_in_batches};
+use diffboard_manifest::Row;
+
+use super::printed::Printed;
+use super::{CLanguage, cause};
+use crate::differential::{Observer, SameFailure};
+use crate::oracle::Reduced;
+use crate::{ReduceBudget, Result, Verdict};
+
+type Failure<'a> = SameFailure<'a, Printed<'a>>;
+
+impl CLanguage<'_> {
+    pub(super) fn reduced(
+        &self,
+        whole: &Case,
+        signature: &str,
+        budget: &ReduceBudget,
+    ) -> Result<Reduced> {
+        let observer = self.observer();
+        let Some(failure) = SameFailure::of(&self.pipeline, &observer, whole)? else {
+            return self.as_reduced(whole, whole, "");
+        };
+        let named = cause::named_by(signature, whole);
+        let mut shown = smallest(&failure, whole, named, budget)?;
+        let mut core = shown.clone();
+        if named.is_some() && !budget.is_spent() && !self.has_signature(&shown, signature)? {
+            // It may have turned into another bug. Naming each candidate's cause is slower, and sure.
+            shown = shrink(whole, |case| budget.accepts(|| self.has_signature(case, signature)))?;
+            if !budget.is_spent() {
+                core = shown.clone();
+            }
+        }
+        // The construct that names the cause may only have held the one that fails.
+        let core = smallest(&failure, &core, None, budget)?;
+        let ending = budget.finish();
+        let shown =
+            shown.with_one_observation(|cases| failure.first_among(&Vec::from_iter(cases)))?;
+        let mut reduced = self.as_reduced(whole, &shown, ending)?;
+        if reduced.verdict.is_finding() {
+            reduced.verdict = with_needs(reduced.verdict.under(signature), core, &failure)?;
+        }
+        Ok(reduced)
+    }
+
+    fn as_reduced(&self, whole: &Case, shown: &Case, ending: &str) -> Result<Reduced> {
+        let [before, after] = [whole, shown].map(|case| case.text().lines().count());
+        Ok(Reduced {
+            progress: format!("{before} lines to {after}{ending}"),
+            repro: self.pipeline.repro(&self.observer().example(shown))?,
+            verdict: self.verdicts(std::slice::from_ref(shown))?.remove(0),
+        })
+    }
+
+    /// Whether a candidate fails for the cause that `signature` names.
+    fn has_signature(&self, case: &Case, signature: &str) -> Result<bool> {
+        let observer = self.observer();
+        for level in &self.pipeline.sides.levels {
+            let pipeline = self.pipeline.for_candidates().at(level);
+            let verdict = pipeline.first_verdicts(&observer, &[case])?.remove(0);
+            if verdict.is_finding() {
+                let named = cause::name_causes(&observer, &pipeline, vec![(case, verdict)])?;
+                return Ok(named[0].case().signature() == Some(signature));
+            }
+        }
+        Ok(false)
+    }
+}
+
+/// The smallest form that fails in the same way, and still has the construct that is to be `kept`.
+fn smallest(
+    failure: &Failure<'_>,
+    case: &Case,
+    kept: Option<Construct>,
+    budget: &ReduceBudget,
+) -> Result<Case> {
+    let batch_bytes = if case.is_alone() { 0 } else { failure.batch_bytes() };
+    shrink_in_batches(case, batch_bytes, |candidates| {
+        let is_fit = |it: &Case| kept.is_none_or(|kept| it.constructs().contains(&kept));
+        let (places, fit): (Vec<usize>, Vec<&Case>) =
+            candidates.iter().enumerate().filter(|(_, it)| is_fit(it)).unzip();
+        Ok(failure.first_within(budget, &fit)?.map(|first| places[first]))
+    })
+}
+
+/// Notes each telling construct whose removal would end a reduced case's failure, or else what the
+/// case is about.
+fn with_needs(verdict: Verdict, mut case: Case, failure: &Failure<'_>) -> Result<Verdict> {
+    for construct in Vec::from_iter(case.optional_constructs().filter(|it| it.tells_bugs_apart())) {
+        let plainer = case.without(construct);
+        if plainer.sources() == case.sources() || failure.first_among(&[&plainer])?.is_some() {
+            case = plainer;
+        }
+    }
+    let mut needed = case.constructs().clone();
+    needed.retain(|it| it.tells_bugs_apart());
+    if needed.is_empty() {
+        needed.insert(case.subject());
+    }
+    Ok(verdict.needs(needed.into_iter().map(Construct::name)))
+}

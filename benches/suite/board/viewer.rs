@@ -64,8 +64,8 @@ pub fn run(figures: &mut Figures, results: &Results) {
     );
     let what =
         "the viewer loads and compares 100,000 cases, beside `fetch`, `JSON.parse` and a `Map`";
-    if !has("chromedriver") {
-        return figures.not_measured(what, "chromedriver");
+    if !has("chromedriver") || !has("chromium-headless-shell") {
+        return figures.not_measured(what, "chromedriver and chromium-headless-shell");
     }
     let browser = Browser::start(true);
     let mut add_ratio = |what: &str, target, [ours, theirs]: [f64; 2]| {

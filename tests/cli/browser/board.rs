@@ -15,7 +15,7 @@ use crate::support::Sandbox;
 
 #[test]
 fn the_board_neither_misleads_nor_strands_its_reader() {
-    needs!("chromedriver", "gcc", "abidiff");
+    needs!("chromedriver", "chromium-headless-shell", "gcc", "abidiff");
     let browser = Browser::start(true);
 
     let project = sample::project(LATEST);

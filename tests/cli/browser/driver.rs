@@ -8,6 +8,9 @@ use serde_json::{Value, json};
 
 use crate::board::server::{Server, client};
 
+/// Chromium without its user interface, which takes less CPU. The script of this name on `PATH`
+/// would leave it running when the session ends.
+const SHELL: &str = "/usr/lib/chromium/chromium-headless-shell";
 const PATIENCE: Duration = Duration::from_secs(60);
 const ELEMENT: &str = "element-6066-11e4-a52e-4f735466cecf";
 pub const ENTER: &str = "\u{e007}";
@@ -37,19 +40,15 @@ impl Browser {
             ))
         });
         let mut arguments = vec![
-            "--headless",
             "--disable-gpu",
             "--disable-dev-shm-usage",
-            "--disable-background-networking",
-            "--disable-component-update",
             "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
             "--window-size=1200,1000",
         ];
         // Chromium's sandbox refuses to run as root.
         arguments.extend(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-        let preferences = json!({ "profile.managed_default_content_settings.javascript": if javascript { 1 } else { 2 } });
         let wanted = json!({
-            "goog:chromeOptions": { "args": arguments, "prefs": preferences },
+            "goog:chromeOptions": { "args": arguments, "binary": SHELL },
             "goog:loggingPrefs": { "browser": "WARNING" },
             "timeouts": { "script": 300_000 },
         });
@@ -59,7 +58,9 @@ impl Browser {
         )
         .unwrap();
         let session = format!("{}session/{}", driver.url, created["sessionId"].as_str().unwrap());
-        Self { session, _driver: driver, _home: home }
+        let browser = Self { session, _driver: driver, _home: home };
+        browser.devtools("Emulation.setScriptExecutionDisabled", json!({ "value": !javascript }));
+        browser
     }
 
     #[track_caller]

@@ -26,7 +26,7 @@ struct Visit {
 
 impl Visit {
     fn to(sandbox: Sandbox, javascript: bool) -> Option<Self> {
-        have(&["chromedriver"]).then(|| {
+        have(&["chromedriver", "chromium-headless-shell"]).then(|| {
             sandbox.run(&format!("site --out diffboard-site/{SUB_PATH}")).exits(0);
             let server = Server::board(&sandbox);
             let roots = [

@@ -15,7 +15,7 @@ const TAB: &str = "\u{e004}";
 
 #[test]
 fn the_pages_are_right_from_the_first_day() {
-    needs!("chromedriver", "tcc");
+    needs!("chromedriver", "chromium-headless-shell", "tcc");
     let browser = Browser::start(true);
     tickets_follow_each_accept(&browser);
     a_ticket_links_only_to_tickets_and_says_if_it_covers_nothing(&browser);

@@ -119,7 +119,7 @@ fn follow(browser: &Browser, by_keyboard: bool, selector: &str, text: &str) {
 
 #[test]
 fn a_stranger_learns_seven_things_about_pxx_in_at_most_two_clicks_each() {
-    if !have(&["chromedriver"]) {
+    if !have(&["chromedriver", "chromium-headless-shell"]) {
         return;
     }
     let (browser, root) = (Browser::start(true), file_url(pxx_board()));

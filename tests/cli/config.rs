@@ -61,6 +61,11 @@ fn a_mistake_gets_its_line_and_a_suggestion() {
             "subject = 'cc {src} {out}'\nlevels = '-O1'",
             ":8: the subject cannot be given a level",
         ),
+        (
+            "count = 24",
+            "levels = '-O0, -O2'",
+            r#":8: `-O0, -O2` would be one level; write a list: ["-O0", "-O2"]"#,
+        ),
         ("subject = 'mycc'\n", "", ":5: this table lacks `subject`"),
         (
             "count = 24",

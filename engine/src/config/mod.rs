@@ -210,6 +210,13 @@ impl Config {
             let message = "the subject cannot be given a level; put {flags} in its template";
             return Err(suite.complain("levels", message).into());
         }
+        // Commas separate the items of other keys, but here they may be part of a flag.
+        let is_list = |it: &&String| it.starts_with("-O") && it.replace(' ', "").contains(",-O");
+        if let Some(level) = levels.iter().find(is_list) {
+            let list = Vec::from_iter(level.split(',').map(str::trim));
+            let message = format!("`{level}` would be one level; write a list: {list:?}");
+            return Err(suite.complain("levels", message).into());
+        }
         Ok(())
     }
 

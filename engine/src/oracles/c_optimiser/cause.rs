@@ -9,7 +9,7 @@ use super::checkpoints::Checkpoints;
 use crate::differential::{Compiler, Observer, Pipeline, SameFailure, gist};
 use crate::lab::Observation;
 use crate::oracles::c_language::features::{Features, lacking};
-use crate::{Result, Signature, Verdict};
+use crate::{Error, Result, Signature, Verdict};
 
 /// The failures that only a reduced program tells apart, and how a title words each.
 const WORDINGS: [(Bucket, &str); 3] = [
@@ -17,6 +17,9 @@ const WORDINGS: [(Bucket, &str); 3] = [
     (Bucket::RunCrash, "code that crashes, for"),
     (Bucket::CompilerCrash, "the subject crashes on"),
 ];
+
+/// A reduction ends after this many. A time limit would let the machine decide the cause.
+const MOST_CANDIDATES: usize = 1200;
 
 const OBSERVER: &Checkpoints<'_> = &Checkpoints::UNEXPLAINED;
 
@@ -67,8 +70,14 @@ impl<'a> Reducer<'a> {
         }
         let level = &at.sides.levels[0];
         let failure = SameFailure::at(self.pipeline, OBSERVER, level, whole)?;
+        let mut tried = 0;
         let reduced = shrink_in_batches(whole, failure.batch_bytes(), |candidates| {
-            failure.first_among(&Vec::from_iter(candidates))
+            if tried >= MOST_CANDIDATES {
+                return Ok(None);
+            }
+            let first = failure.first_among(&Vec::from_iter(candidates))?;
+            tried += first.map_or(candidates.len(), |place| place + 1);
+            Ok::<_, Error>(first)
         })?;
         let mut verdict = named(verdict, &reduced);
         let (first, again) = (self.answer(level, &reduced)?, self.answer(level, &reduced)?);

@@ -115,6 +115,44 @@ fn a_wrong_result_is_named_after_its_construct_and_reduced() {
 }
 
 #[test]
+fn a_reduced_case_defines_only_the_macros_that_it_uses() {
+    let sandbox = faulty("gcc", r"s/^#define V[_0-9]*\(.*/& extra/");
+    let keys = "topics = 'preprocessor'\nwithout = 'gnu,c23'\ncount = 12";
+    let suite = "[suite.c]\noracle = 'c-language'\nsubject = '{checkout}/faulty'";
+    sandbox.gcc_project(&format!("{suite}\n{keys}\n")).commit("Start");
+    sandbox.run("run").says("reduced from").says("#define V(").never_says("#define NOTHING");
+}
+
+/// With any fault, the plainest failing program is about something else than most failing cases.
+#[test]
+fn a_reduced_case_keeps_the_signature_of_its_cause() {
+    needs!("tcc");
+    let sandbox = faulty("tcc", r"s/\(long long\)\(/(long long)(signed char)(/");
+    let keys = "reference = 'tcc'\ntopics = 'records,pointers'\nwithout = ['c11', 'c23', 'gnu']";
+    let suite = "[suite.c]\noracle = 'c-language'\nsubject = '{checkout}/faulty'\ncount = 8";
+    sandbox.gcc_project(&format!("{suite}\n{keys}\n")).commit("Start");
+    sandbox.run("run");
+    let report = sandbox.run("show --filter outcome:diff --format json").json();
+    assert!(signatures(&report).len() >= 2);
+    for (place, failure) in failures(&report).into_iter().enumerate() {
+        let [id, signature] = ["id", "signature"].map(|key| failure[key].as_str().unwrap());
+        sandbox.run(&format!("reduce {id} --out small{place}")).exits(0).says(signature);
+    }
+}
+
+#[test]
+fn a_level_at_which_nothing_builds_is_one_cause() {
+    needs!("tcc");
+    let sandbox = Sandbox::new();
+    let refuses = r#"case "$*" in *-O2*) echo 'error: no optimiser' >&2; exit 1; esac"#;
+    sandbox.script("young", &format!("{refuses}\nexec tcc \"$@\""));
+    let keys = r#"--set 'levels=["-O0", "-O2"]' --set without=gnu,c11,c23 --set topics=pointers"#;
+    let report =
+        try_json(&sandbox, &format!("--subject ./young --reference tcc --count 6 {keys}"), 1);
+    assert_eq!(signatures(&report), ["c-language-plain-compile-fail"].into());
+}
+
+#[test]
 fn batches_give_the_verdicts_of_single_cases() {
     needs!("tcc");
     let sandbox = Sandbox::new();
@@ -207,7 +245,8 @@ fn the_output_of_the_preprocessor_is_compared_as_tokens() {
 #[test]
 fn an_interpreter_is_judged_on_what_its_command_can_do() {
     needs!("tcc");
-    let arguments = "--subject 'tcc {flags} -run {src}' --set topics=preprocessed,pointers,linking";
+    let arguments = "--subject 'tcc {flags} -run {src}' --set topics=preprocessed,pointers,linking \
+                     --set without=library,library-name";
     let report =
         Sandbox::new().run(&format!("try c-language --format json {arguments} --count 3")).json();
     let outcomes = ["pointers-20260830-r1", "linking-20260830-r16", "preprocessed-20260830-r18"];

@@ -3,6 +3,7 @@
 use crate::Case;
 use crate::construct::Construct as C;
 use crate::generate::SUFFIX;
+use crate::shrink::macros::{without_unused_macros, words};
 use crate::tree::{Stmt, lines};
 use std::collections::BTreeSet;
 
@@ -76,6 +77,8 @@ pub(crate) struct Around {
     /// How many observations it has, and which of them a reduction has left out.
     pub observations: usize,
     pub left_out: BTreeSet<usize>,
+    /// A reduction has left out the macros that it does not use.
+    pub lacks_unused_macros: bool,
 }
 
 /// How the main file is stored.
@@ -118,7 +121,8 @@ impl Sources {
             } else {
                 format!("{START_OF_CASE}{index} */\n")
             };
-            main += &named(&format!("{start}{unit}{}", lines(&around.after)));
+            let text = named(&format!("{start}{unit}{}", lines(&around.after)));
+            main += &if around.lacks_unused_macros { without_unused_macros(&text) } else { text };
             if !around.other_file.is_empty() {
                 let includes = unit.items.iter().take_while(|it| is_standard_include(it));
                 other += &start;
@@ -205,17 +209,16 @@ fn encoded(text: String, encoding: Encoding) -> String {
 fn with_helpers(mut code: String, headers: &[(String, String)]) -> String {
     let texts = headers.iter().map(|(_, text)| text).chain([&code]);
     let unspliced: String = texts.map(|text| text.replace("\\\n", "")).collect();
-    let mut named: BTreeSet<&str> = words(&unspliced).collect();
+    let mut named: BTreeSet<&str> = helpers_in(&unspliced).collect();
     for (name, definition) in HELPERS {
         if named.contains(name) {
-            named.extend(words(definition));
+            named.extend(helpers_in(definition));
             code = format!("{definition}\n{code}");
         }
     }
     format!("int printf(const char *, ...);\n{code}")
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-    words.filter(|word| HELPERS.iter().any(|(name, _)| name == word))
+fn helpers_in(text: &str) -> impl Iterator<Item = &str> {
+    words(text).filter(|word| HELPERS.iter().any(|(name, _)| name == word))
 }

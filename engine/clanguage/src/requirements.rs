@@ -34,3 +34,9 @@ pub fn requirements() -> Vec<(C, String)> {
     let of_compiler = NOT_IN_ALL.into_iter().filter_map(|it| Some((it, it.plainest_use()?)));
     of_target.into_iter().chain(of_compiler).collect()
 }
+
+/// The constructs that are only right for some targets. Large objects need more than the 64 KiB
+/// of stack that wasm32 has by default.
+pub fn target_dependent() -> impl Iterator<Item = C> {
+    OF_TARGET.into_iter().map(|(construct, _)| construct).chain([C::LargeObject])
+}

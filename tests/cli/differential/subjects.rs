@@ -70,6 +70,11 @@ fn another_data_model_is_another_target() {
     let line =
         "try c-language --subject './run {src}' --reference tcc --count 2 --set topics=statements";
     sandbox.run(line).exits(3).says("no reference for run's processor");
+    let report = sandbox.run(&format!("{line} --format json")).json();
+    let unsupported = report["suites"]["c-language"]["conditions"]["unsupported"].as_str().unwrap();
+    assert!(
+        ["long", "inline-assembly"].iter().all(|name| unsupported.split(' ').any(|it| it == *name))
+    );
 }
 
 #[test]

@@ -1,16 +1,17 @@
 //! Names the construct that a failure depends on.
 //!
-//! If the subject refuses a case and lacks one of its constructs, that is the cause. Otherwise the
-//! case is written again with nothing optional. If it still fails, the cause is what the case is
-//! about. If not, its constructs are taken out one by one, the most unusual first, and the cause is
-//! the one whose removal ends the failure.
+//! If the plainest program fails in the same way, no construct is the cause. If the subject refuses
+//! a case and lacks one of its constructs, that is the cause. Otherwise the case is written again
+//! with nothing optional. If it still fails, the cause is what the case is about. If not, its
+//! constructs are taken out one by one, the most unusual first, and the cause is the one whose
+//! removal ends the failure.
 
-use diffboard_clanguage::{Case, Construct};
+use diffboard_clanguage::{Case, Construct, Sources};
 use diffboard_manifest::{Bucket, Row};
 
 use super::RULES;
 use super::features::lacking;
-use super::printed::Printed;
+use super::printed::{Printed, program};
 use crate::differential::Pipeline;
 use crate::lab::Observation;
 use crate::{Result, Signature, Verdict};
@@ -72,12 +73,18 @@ pub(super) fn name_causes(
     failed: Vec<(&Case, Verdict)>,
 ) -> Result<Vec<Verdict>> {
     let (mut verdicts, mut searches) = (Vec::new(), Vec::new());
+    let plainest = program(Sources::plainest(Construct::Plain).expect("plain C has a program"));
+    let general = pipeline.executor.run(&pipeline.sides.levels[0], &plainest)?.err();
     for (place, (case, verdict)) in failed.into_iter().enumerate() {
         let mut buckets = FAILURES.into_iter().map(|(bucket, _)| bucket);
         let Some(bucket) = buckets.find(|bucket| verdict.case().is_in(*bucket)) else {
             verdicts.push(verdict);
             continue;
         };
+        if general.as_ref().is_some_and(|failure| failure.bucket == bucket) {
+            verdicts.push(verdict.signature(signature(Construct::Plain, bucket)));
+            continue;
+        }
         if bucket == Bucket::CompileFail
             && let Some(missing) = observer.features.missing_from(case.constructs())?
         {

@@ -1,6 +1,8 @@
 //! Which cases a suite has: its seed, its topics, and the constructs that it leaves out.
 
-use diffboard_clanguage::{Case, Constructs, REVISION, Sources, TOPICS, Topic, requirements};
+use diffboard_clanguage::{
+    Case, Constructs, REVISION, Sources, TOPICS, Topic, requirements, target_dependent,
+};
 use diffboard_manifest::Bucket;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -8,7 +10,7 @@ use serde::Deserialize;
 use super::printed::program;
 use super::without::{Without, words};
 use crate::config::Strings;
-use crate::differential::Pipeline;
+use crate::differential::{Compiler, Executor, Pipeline};
 use crate::{Error, Result, SuiteContext, parallel, suggest};
 
 const DEFAULT_SEED: u64 = 20260830;
@@ -73,20 +75,13 @@ impl Corpus {
         Self { seed: DEFAULT_SEED, left_out: Vec::new(), banned: Constructs::new(), ..self.clone() }
     }
 
-    /// Leaves out the constructs that the reference or its target lacks.
+    /// Leaves out the constructs that the reference or its target lacks. With no reference,
+    /// nothing is assumed of the target.
     pub fn fit_to(&mut self, pipeline: &Pipeline<'_>) -> Result<()> {
-        let (executor, Some(reference)) = (&pipeline.executor, &pipeline.sides.reference) else {
-            return Ok(());
+        self.unsupported = match &pipeline.sides.reference {
+            Some(reference) => lacked_by(&pipeline.executor, reference)?,
+            None => target_dependent().collect(),
         };
-        let lacked =
-            parallel::map(executor.context.engine.jobs, requirements(), |(construct, text)| {
-                // Any other failure shows again in the cases, as an error of the reference.
-                let built = executor.run(reference, &program(Sources::one_file(text)))?;
-                Ok(built
-                    .is_err_and(|failure| failure.bucket == Bucket::CompileFail)
-                    .then_some(construct))
-            })?;
-        self.unsupported = lacked.into_iter().flatten().collect();
         self.banned.extend(&self.unsupported);
         self.topics.retain(|topic| topic.survives(&self.banned));
         if self.topics.is_empty() {
@@ -117,4 +112,16 @@ impl Corpus {
         let stated = conditions.into_iter().filter(|(_, value)| !value.is_empty());
         stated.map(|(name, value)| (name.into(), value))
     }
+}
+
+fn lacked_by(executor: &Executor<'_>, reference: &Compiler<'_>) -> Result<Constructs> {
+    let lacked =
+        parallel::map(executor.context.engine.jobs, requirements(), |(construct, text)| {
+            // Any other failure shows again in the cases, as an error of the reference.
+            let built = executor.run(reference, &program(Sources::one_file(text)))?;
+            Ok(built
+                .is_err_and(|failure| failure.bucket == Bucket::CompileFail)
+                .then_some(construct))
+        })?;
+    Ok(lacked.into_iter().flatten().collect())
 }

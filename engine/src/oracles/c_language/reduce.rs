@@ -35,8 +35,11 @@ impl CLanguage<'_> {
         // The construct that names the cause may only have held the one that fails.
         let core = smallest(&failure, &core, None, budget)?;
         let ending = budget.finish();
-        let shown =
-            shown.with_one_observation(|cases| failure.first_among(&Vec::from_iter(cases)))?;
+        shown = shown.with_one_observation(|cases| failure.first_among(&Vec::from_iter(cases)))?;
+        let plainer = shown.without_unused_macros();
+        if plainer.sources() != shown.sources() && failure.first_among(&[&plainer])?.is_some() {
+            shown = plainer;
+        }
         let mut reduced = self.as_reduced(whole, &shown, ending)?;
         if reduced.verdict.is_finding() {
             reduced.verdict = with_needs(reduced.verdict.under(signature), core, &failure)?;

@@ -9,7 +9,7 @@ use super::{Topic, form};
 
 pub static LINKING: Topic = Topic {
     name: "linking",
-    about: "two source files: shared objects, statics of one name, calls, `inline` definitions",
+    about: "two source files: shared objects, statics of one name, `inline` definitions; the C library",
     fault: "statics of one name in two files are one object",
     share: 2,
     forms: &[

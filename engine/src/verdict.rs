@@ -179,8 +179,12 @@ impl Verdict {
     }
 
     fn explained_by(self, failure: Failure) -> Self {
-        let log = (!failure.log.is_empty())
-            .then(|| Exhibit::log(format!("the {}'s message", failure.side), failure.log));
+        let label = format!("the {}'s message", failure.side);
+        let log = match (failure.log.is_empty(), failure.bucket) {
+            (false, _) => Some(Exhibit::log(label, failure.log)),
+            (true, Bucket::CompileFail) => Some(Exhibit::Facts(vec![(label, "none".into())])),
+            (true, _) => None,
+        };
         self.note(failure.note).evidence(log)
     }
 

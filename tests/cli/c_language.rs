@@ -141,6 +141,13 @@ fn a_reduced_case_keeps_the_signature_of_its_cause() {
 }
 
 #[test]
+fn a_refusal_without_a_message_says_that_there_is_none() {
+    let sandbox = Sandbox::new();
+    sandbox.script("mute", "exit 1");
+    sandbox.run("try c-language --subject ./mute --count 1").exits(1).says("mute's message: none");
+}
+
+#[test]
 fn a_level_at_which_nothing_builds_is_one_cause() {
     needs!("tcc");
     let sandbox = Sandbox::new();

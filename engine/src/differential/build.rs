@@ -205,7 +205,7 @@ impl Executor<'_> {
             Some(failure) if failure.bucket != Bucket::CompileFail || ran.output().succeeded() => {
                 return Ok(Err(failure));
             }
-            Some(failure) if hides_a_crash(&failure.log, &scratch) => {
+            Some(failure) if hides_a_crash(&failure.log) => {
                 return Ok(Err(ran.failure(
                     Bucket::CompilerCrash,
                     "compiler failed, and blamed nothing in the program",
@@ -225,17 +225,13 @@ impl Executor<'_> {
     }
 }
 
-/// Whether a message is no diagnostic: it is empty, or only a driver's word that a stage failed,
-/// or the compiler's own admission.
-fn hides_a_crash(message: &str, scratch: &Scratch) -> bool {
-    const ADMISSIONS: [&str; 3] = ["Assertion `", "compiler error:", "internal error"];
+/// Whether a message is no diagnostic: it is empty, or only a driver's word that a stage failed.
+fn hides_a_crash(message: &str) -> bool {
     let own_lines = message.lines().filter(|line| !line.contains(" terminated with status "));
     let own_lines = Vec::from_iter(own_lines);
     let only_warnings =
         own_lines.len() < message.lines().count() && gist(&own_lines.join("\n")).is_none();
-    own_lines.is_empty()
-        || only_warnings
-        || ADMISSIONS.iter().any(|phrase| message.contains(phrase) && !scratch.quotes(phrase))
+    own_lines.is_empty() || only_warnings
 }
 
 pub(super) fn cost_of(compile: &Ran, code_bytes: u64) -> Cost {

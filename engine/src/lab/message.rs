@@ -19,6 +19,12 @@ pub const CRASH_PHRASES: &[&str] = &[
     "PLEASE submit a bug report",
     "ERROR: AddressSanitizer",
     "Internal error",
+    "internal error",
+    // pcc's word for an internal error.
+    "compiler error:",
+    // A failed `assert`, with glibc and with musl.
+    "Assertion `",
+    "Assertion failed: ",
     "An unhandled exception occurred",
     "Compilation raised exception internally",
     // How Rust, Python, Go, Java and OCaml end a compiler that is written in them.

@@ -58,7 +58,14 @@ fn only_a_refusal_of_the_program_itself_counts_as_one() {
             "wrong: pass"
         ]
     );
-    for words in ["internal compiler error: boom", "thread main panicked at src/x.rs:1:1:"] {
+    for words in [
+        "internal compiler error: boom",
+        "thread main panicked at src/x.rs:1:1:",
+        "internal error at parse.c:948",
+        "wrong.c, line 5: compiler error: stmtfree: usdnodes 2",
+        "cc: codegen.c:578: copy: Assertion `size == 4 failed.",
+        "Assertion failed: size == 4 (codegen.c: copy: 578)",
+    ] {
         sandbox.script("ice", &format!("echo '{words}' >&2; exit 4"));
         for tool in ["--subject ./ice", "--set 'command=./ice {file}'"] {
             let report = sandbox.run(&format!("try tests {tool} t/wrong.c --format json")).json();

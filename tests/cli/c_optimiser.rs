@@ -95,3 +95,18 @@ fn a_refusal_is_named_after_its_message_and_reduces_to_what_is_refused() {
     let small = sandbox.read("small/case.c");
     assert!(small.contains(" & ") && small.lines().count() <= 10, "{small}");
 }
+
+#[test]
+fn a_jit_that_gives_up_is_quoted_and_its_program_reduced() {
+    needs!("tcc");
+    let sandbox = Sandbox::new();
+    let gives_up = "grep -q ' & ' $1 && { echo 'no pattern for and, 7' >&2; exit 1; }";
+    sandbox.script("jit", &format!("{gives_up}\nexec tcc -run $1"));
+    let line = format!(
+        "try c-optimiser --subject './jit {{src}}' --reference tcc --set without={WITHOUT} --count 1 --format json"
+    );
+    let report = sandbox.run(&line).exits(1).json();
+    let case = failures(&report)[0];
+    assert!(case["note"].as_str().unwrap().ends_with("after `no pattern for and, N`"), "{case}");
+    assert!(case["size"].as_u64().unwrap() <= 10, "{case}");
+}

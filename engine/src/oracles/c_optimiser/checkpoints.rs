@@ -6,7 +6,7 @@ use diffboard_manifest::{Bucket, digest};
 
 use super::RULES;
 use super::cause::Reducer;
-use crate::differential::{Failed, Observer, Pipeline, Program, Run};
+use crate::differential::{Failed, Observer, Pipeline, Program, Run, gist};
 use crate::lab::{End, Failure, Observed};
 use crate::{Finding, Result, Signature, Verdict};
 
@@ -28,12 +28,16 @@ impl Observer for Checkpoints<'_> {
     }
 
     fn read(&self, cases: &[&Generated], run: &Run) -> Result<Vec<String>, Failure> {
+        let output = run.output.to_str_lossy();
         if run.end != End::Exited(0) {
-            // How far it came may be chance, and the log must be the same on every run.
-            let what = format!("built a program that {}", run.end);
+            // How far it came may be chance, so only a message is kept, such as a JIT's. A
+            // checkpoint has two words.
+            let mut lines = output.split(END_OF_PROGRAM).flat_map(str::lines);
+            let message = lines.find(|line| line.split_whitespace().count() > 2);
+            let after = message.and_then(gist).map(|message| format!(", after `{message}`"));
+            let what = format!("built a program that {}{}", run.end, after.unwrap_or_default());
             return Err(Failure::new(run.side, Bucket::RunCrash, what));
         }
-        let output = run.output.to_str_lossy();
         Ok(match cases {
             [_] => vec![output.into()],
             _ => output.split_terminator(END_OF_PROGRAM).map(String::from).collect(),

@@ -90,7 +90,7 @@ fn a_refusal_is_named_after_its_message_and_reduces_to_what_is_refused() {
     sandbox.write("diffboard.toml", format!("[suite.big]\noracle = 'c-optimiser'\n{keys}\n"));
     sandbox.git("init -q");
     sandbox.commit("first");
-    sandbox.run("run").says("no masks yet");
+    sandbox.run("run").says("young rejects valid code: no masks yet");
     sandbox.run("reduce big/1-r0 --out small").exits(0);
     let small = sandbox.read("small/case.c");
     assert!(small.contains(" & ") && small.lines().count() <= 10, "{small}");

@@ -39,16 +39,22 @@ pub fn subject_failure(oracle: &str, place: &str, failure: Failure) -> Verdict {
     if failure.side != Side::Subject || failure.bucket == Bucket::ToolMissing {
         return Verdict::error(failure);
     }
-    let is_compilers = [Bucket::CompileFail, Bucket::CompilerCrash].contains(&failure.bucket);
-    let gist = gist(&failure.log).filter(|_| is_compilers);
+    let what = match failure.bucket {
+        Bucket::CompileFail => Some("rejects valid code"),
+        Bucket::CompilerCrash => Some("crashes"),
+        _ => None,
+    };
+    let gist = what.and_then(|_| gist(&failure.log));
     let at_place = |what: &str| match place {
         "" => what.to_owned(),
         _ => format!("{place}: {what}"),
     };
     let cause = gist.clone().unwrap_or_else(|| at_place(&failure.note));
-    let title = match gist {
-        // A temporary file's name is of no interest.
-        Some(gist) => gist.trim_start_matches(VARYING_PART).trim_start().to_owned(),
+    let title = match what.zip(gist) {
+        Some((what, gist)) => {
+            // A temporary file's name is of no interest.
+            format!("the subject {what}: {}", gist.trim_start_matches(VARYING_PART).trim_start())
+        }
         None if failure.bucket == Bucket::CompileFail => {
             at_place("the subject fails without a message")
         }

@@ -18,7 +18,8 @@ const WORDINGS: [(Bucket, &str); 3] = [
     (Bucket::CompilerCrash, "the subject crashes on"),
 ];
 
-/// A reduction ends after this many. A time limit would let the machine decide the cause.
+/// A reduction ends after this many, however they are batched. A time limit would let the
+/// machine decide the cause.
 const MOST_CANDIDATES: usize = 1200;
 
 const OBSERVER: &Checkpoints<'_> = &Checkpoints::UNEXPLAINED;
@@ -70,13 +71,11 @@ impl<'a> Reducer<'a> {
         }
         let level = &at.sides.levels[0];
         let failure = SameFailure::at(self.pipeline, OBSERVER, level, whole)?;
-        let mut tried = 0;
+        let mut left = MOST_CANDIDATES;
         let reduced = shrink_in_batches(whole, failure.batch_bytes(), |candidates| {
-            if tried >= MOST_CANDIDATES {
-                return Ok(None);
-            }
-            let first = failure.first_among(&Vec::from_iter(candidates))?;
-            tried += first.map_or(candidates.len(), |place| place + 1);
+            let allowed = Vec::from_iter(candidates.iter().take(left));
+            let first = failure.first_among(&allowed)?;
+            left -= first.map_or(allowed.len(), |place| place + 1);
             Ok::<_, Error>(first)
         })?;
         let mut verdict = named(verdict, &reduced);

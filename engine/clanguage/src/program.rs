@@ -39,10 +39,11 @@ const HELPERS: [(&str, &str); 12] = [
          for (; *text; text++)\n        if (*text != ' ') printf(\"%c\", *text);\n    \
          printf(\"\\n\");\n}",
     ),
+    // Every case calls it, so it does without `volatile`, which a young compiler may lack.
     (
         "dirty_stack",
-        "static void dirty_stack(void) {\n    volatile char bytes[2048];\n    int i;\n    \
-         for (i = 0; i < 2048; i++) bytes[i] = 85;\n}",
+        "static void dirty_stack(void) {\n    char bytes[2048];\n    int i;\n    \
+         for (i = 0; i < 2048; i++) bytes[i] = 85;\n    printf(\"%.0s\", bytes);\n}",
     ),
     // It prints nothing, but saves the vector registers where only an aligned stack has room.
     (
@@ -172,6 +173,8 @@ impl Sources {
             C::Plain => (value, &[], &[]),
             C::PreprocessOnly => ("", &[], &[]),
             C::MacroOption => ("", &[], &["-DVALUE=0"]),
+            C::PositionIndependent => (value, &[], &["-fPIC"]),
+            C::DebugInformation => (value, &[], &["-g"]),
             C::ForcedInclude => ("", &[("value.h", value)], &["-include", "value.h"]),
             C::SearchPath => (header, &[("a/value.h", value)], &["-Ia"]),
             C::SystemFolder => (header, &[("a/value.h", value)], &["-isystem", "a"]),

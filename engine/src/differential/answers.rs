@@ -137,7 +137,9 @@ fn smaller_groups(
         return Vec::new();
     }
     let suspects = suspects();
-    let rest = (0..group.len()).filter(|place| !suspects.contains(place));
+    // A compiler that stops at its first error is given first what it has not read yet.
+    let start = suspects.first().copied().unwrap_or(0);
+    let rest = (start..group.len()).chain(0..start).filter(|place| !suspects.contains(place));
     let rest = Vec::from_iter(rest.map(|place| group[place]));
     if rest.len() < group.len() {
         return vec![rest];

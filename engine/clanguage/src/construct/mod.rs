@@ -113,7 +113,14 @@ impl Construct {
         use Construct::*;
         matches!(
             self,
-            PreprocessOnly | ForcedInclude | SystemFolder | SearchPath | MacroOption | SeveralFiles
+            PreprocessOnly
+                | ForcedInclude
+                | SystemFolder
+                | SearchPath
+                | MacroOption
+                | PositionIndependent
+                | DebugInformation
+                | SeveralFiles
         )
     }
 

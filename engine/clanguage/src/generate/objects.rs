@@ -69,13 +69,17 @@ impl Generator {
 
     /// Defines an automatic variable, and returns its name. No other production uses it.
     pub fn variable(&mut self, ty: impl Into<Type>, initialiser: &str) -> String {
-        let (name, ty) = (self.name("v"), ty.into());
+        let name = self.name("v");
+        self.named_variable(&name, ty.into(), initialiser);
+        name
+    }
+
+    pub fn named_variable(&mut self, name: &str, ty: Type, initialiser: &str) {
         let value = Initialiser::Value(Expr::written(initialiser, ty.clone()));
-        let mut declaration = Declaration::new(ty, &name, Some(value));
+        let mut declaration = Declaration::new(ty, name, Some(value));
         let assignment = self.later_copy(&mut declaration);
         self.emit(Stmt::Declaration(declaration));
         self.items(Scope::Block).extend(assignment);
-        name
     }
 
     /// Where no struct or union may be initialised from a value, the assignment that stands in.

@@ -16,7 +16,7 @@ pub static TOPIC: Topic = Topic {
         form(4, &[C::AddressConstant], address),
         form(2, &[C::AddressConstant], address_of_unnamed),
         form(2, &[C::Offsetof, C::Size], offset),
-        form(1, &[C::FoldedConstant], folded),
+        form(2, &[C::FoldedConstant], folded),
     ],
 };
 
@@ -65,8 +65,15 @@ fn address(g: &mut Generator) {
             |g| if g.chance(0.6) { g.record_type(RecordKind::Struct, 8) } else { g.array_type(8) },
         );
     let storage = static_storage(g);
-    let object = g.object(storage, &ty, None);
-
+    let object = match g.uses(C::Redeclaration, 0.25) {
+        // Its definition comes after the initialisers that point into it.
+        true => {
+            g.write(storage.scope(), format!("extern {};", ty.declare("late@")));
+            write_after(g, format!("{};", ty.declare("late@")));
+            "late@".into()
+        }
+        false => g.object(storage, &ty, None),
+    };
     g.list(1, 2, |g, _| {
         let steps_back = g.chance(0.4).into();
         let path = addressable_path(g, &ty, steps_back);

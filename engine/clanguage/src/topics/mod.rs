@@ -63,10 +63,13 @@ impl Form {
 
     /// Writes the function `test`, unless the form is about `main`, and all that it needs.
     pub fn write_case(&self, g: &mut Generator) {
-        g.used.extend(self.needs);
-        // It is a choice so that a reduction can do without it.
+        // These are choices so that a reduction can do without them: what fails may be around the form.
         g.around.has_dirty_stack = g.chance(1.0);
-        let statements = g.part(|g| g.function_body(self.write));
+        let mut statements = Vec::new();
+        if !self.is_movable || g.chance(1.0) {
+            g.used.extend(self.needs);
+            statements = g.part(|g| g.function_body(self.write));
+        }
         match self.is_movable {
             true => g.part(|g| crossing::write_test(g, statements)),
             false if self.needs.contains(&Construct::Main) => {}

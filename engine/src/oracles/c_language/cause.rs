@@ -6,12 +6,12 @@
 //! constructs are taken out one by one, the most unusual first, and the cause is the one whose
 //! removal ends the failure.
 
-use diffboard_clanguage::{Case, Construct, Sources};
+use diffboard_clanguage::{Case, Construct};
 use diffboard_manifest::{Bucket, Row};
 
 use super::RULES;
 use super::features::lacking;
-use super::printed::{Printed, program};
+use super::printed::Printed;
 use crate::differential::Pipeline;
 use crate::lab::Observation;
 use crate::{Result, Signature, Verdict};
@@ -73,15 +73,14 @@ pub(super) fn name_causes(
     failed: Vec<(&Case, Verdict)>,
 ) -> Result<Vec<Verdict>> {
     let (mut verdicts, mut searches) = (Vec::new(), Vec::new());
-    let plainest = program(Sources::plainest(Construct::Plain).expect("plain C has a program"));
-    let general = pipeline.executor.run(&pipeline.sides.levels[0], &plainest)?.err();
+    let general = observer.features.general_failure(&pipeline.sides.levels[0])?;
     for (place, (case, verdict)) in failed.into_iter().enumerate() {
         let mut buckets = FAILURES.into_iter().map(|(bucket, _)| bucket);
         let Some(bucket) = buckets.find(|bucket| verdict.case().is_in(*bucket)) else {
             verdicts.push(verdict);
             continue;
         };
-        if general.as_ref().is_some_and(|failure| failure.bucket == bucket) {
+        if general == Some(bucket) {
             verdicts.push(verdict.signature(signature(Construct::Plain, bucket)));
             continue;
         }

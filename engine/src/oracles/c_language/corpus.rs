@@ -14,7 +14,7 @@ use crate::differential::{Compiler, Executor, Pipeline};
 use crate::{Error, Result, SuiteContext, parallel, suggest};
 
 const DEFAULT_SEED: u64 = 20260830;
-const DEFAULT_COUNT: usize = 6000;
+const DEFAULT_COUNT: usize = 9000;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -86,7 +86,7 @@ impl Corpus {
         self.topics.retain(|topic| topic.survives(&self.banned));
         if self.topics.is_empty() {
             let why =
-                "the reference lacks all that `topics` and `without` leave; name another topic";
+                "all that `topics` and `without` leave is `unsupported` here; name another topic";
             return Err(Error::usage(why));
         }
         Ok(())

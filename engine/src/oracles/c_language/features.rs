@@ -7,7 +7,7 @@ use diffboard_clanguage::{Case, Construct, Constructs, Sources};
 use diffboard_manifest::{Bucket, MISSING_FEATURE};
 
 use super::printed::{program, token_lines};
-use crate::differential::Pipeline;
+use crate::differential::{Compiler, Pipeline};
 use crate::lab::End;
 use crate::{Result, Signature, Verdict};
 
@@ -26,11 +26,21 @@ pub struct Features<'a> {
     pipeline: Pipeline<'a>,
     /// For each construct that has been tried, whether the subject lacks it.
     tried: Mutex<BTreeMap<Construct, bool>>,
+    /// For each level that has been tried, how the plainest program fails there.
+    levels: Mutex<BTreeMap<Option<String>, Option<Bucket>>>,
 }
 
 impl<'a> Features<'a> {
     pub fn of(pipeline: &Pipeline<'a>) -> Self {
-        Self { pipeline: pipeline.clone(), tried: Mutex::default() }
+        Self { pipeline: pipeline.clone(), tried: Mutex::default(), levels: Mutex::default() }
+    }
+
+    /// How the plainest program fails at a level, if it does.
+    pub fn general_failure(&self, level: &Compiler<'_>) -> Result<Option<Bucket>> {
+        remembered(&self.levels, level.level.as_deref().map(String::from), || {
+            let plainest = Sources::plainest(Construct::Plain).expect("plain C has a program");
+            Ok(self.pipeline.executor.run(level, &program(plainest))?.err().map(|it| it.bucket))
+        })
     }
 
     /// The most unusual of these that the subject refuses even in its plainest use.
@@ -62,7 +72,10 @@ impl<'a> Features<'a> {
     ) -> Result<Option<Construct>> {
         for &construct in constructs {
             // A compiler that cannot build anything lacks nothing in particular.
-            if counts(construct) && self.lacks(construct)? && !self.lacks(Construct::Plain)? {
+            if counts(construct)
+                && remembered(&self.tried, construct, || self.lacks(construct))?
+                && self.general_failure(&self.pipeline.sides.levels[0])?.is_none()
+            {
                 return Ok(Some(construct));
             }
         }
@@ -70,27 +83,36 @@ impl<'a> Features<'a> {
     }
 
     fn lacks(&self, construct: Construct) -> Result<bool> {
-        let tried = || self.tried.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(is_lacked) = tried().get(&construct) {
-            return Ok(*is_lacked);
-        }
         let Pipeline { executor, sides } = &self.pipeline;
         let Some(sources) = Sources::plainest(construct).filter(|_| sides.obstacle().is_none())
         else {
             return Ok(false);
         };
         let program = program(sources);
-        let is_lacked = match executor.run(&sides.levels[0], &program)? {
+        Ok(match executor.run(&sides.levels[0], &program)? {
             Ok(run) if construct == Construct::PreprocessOnly => {
                 !token_lines(&run.output).ends_with(&token_lines(program.main_source()))
             }
             Ok(run) => construct.is_of_command() && run.end != End::Exited(0),
-            Err(failure) => match construct.is_of_command() || construct == Construct::Plain {
+            Err(failure) => match construct.is_of_command() {
                 true => failure.bucket != Bucket::Timeout,
                 false => failure.bucket == Bucket::CompileFail,
             },
-        };
-        tried().insert(construct, is_lacked);
-        Ok(is_lacked)
+        })
     }
+}
+
+/// The lock is not held during `find`, so two threads may both find a value.
+fn remembered<K: Ord, V: Copy>(
+    known: &Mutex<BTreeMap<K, V>>,
+    key: K,
+    find: impl FnOnce() -> Result<V>,
+) -> Result<V> {
+    let known = || known.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(value) = known().get(&key) {
+        return Ok(*value);
+    }
+    let value = find()?;
+    known().insert(key, value);
+    Ok(value)
 }

@@ -99,7 +99,7 @@ fn with_needs(verdict: Verdict, mut case: Case, failure: &Failure<'_>) -> Result
     let mut needed = case.constructs().clone();
     needed.retain(|it| it.tells_bugs_apart());
     if needed.is_empty() {
-        needed.insert(case.subject());
+        needed.extend(case.constructs().get(&case.subject()).or(case.constructs().first()));
     }
     Ok(verdict.needs(needed.into_iter().map(Construct::name)))
 }

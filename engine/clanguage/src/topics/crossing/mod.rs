@@ -14,9 +14,10 @@ pub use unevaluated::anything;
 pub use wrappers::wrapped;
 
 use super::shared::*;
-use crate::generate::Production;
+use crate::generate::{FRONT_END, Production};
 
-pub static PRODUCTIONS: [&[Production]; 4] = [
+pub static PRODUCTIONS: [&[Production]; 5] = [
+    FRONT_END,
     operands::PRODUCTIONS,
     &[Production::wrapper(1, &[], wrapped)],
     positions::PRODUCTIONS,

@@ -144,7 +144,13 @@ fn limit_macro(g: &mut Generator) -> Expr {
 }
 
 fn in_directive(g: &mut Generator) -> Option<Expr> {
-    let kinds = [C::DefinedOperator, C::DefinedOperator, C::CharacterConstant, C::LimitMacro];
+    let kinds = [
+        C::DefinedOperator,
+        C::DefinedOperator,
+        C::CharacterConstant,
+        C::UnicodeLiteral,
+        C::LimitMacro,
+    ];
     let (text, value) = match g.choose(&kinds) {
         C::DefinedOperator => g.pick(&[
             ("defined __LINE__", 1),
@@ -154,8 +160,15 @@ fn in_directive(g: &mut Generator) -> Option<Expr> {
             ("sizeof", 0),
         ]),
         // A plain character constant is unsigned here wherever `char` is.
-        C::CharacterConstant if g.take(C::PlainChar) => {
-            g.pick(&[("'a'", 97), ("'\\n'", 10), ("'\\x41'", 65)])
+        C::CharacterConstant if g.take(C::PlainChar) => g.pick(&[
+            ("'a'", 97),
+            ("'\\n'", 10),
+            ("'\\x41'", 65),
+            ("'\\377'", -1),
+            ("L'\\377'", 255),
+        ]),
+        C::UnicodeLiteral => {
+            return Some(exactly(g.pick(&["u'\\xffff'", "U'\\xffff'"]), Scalar::Unsigned, 0xffff));
         }
         C::LimitMacro => return Some(limit_macro(g)),
         _ => return None,

@@ -12,18 +12,23 @@ const PUNCTUATORS: [&str; 22] = [
 const COMMENTS: [&str; 6] =
     [" /**/", " /* ' \" */", " /*/ // */", " /***\n***/", " // /* '\n", " // \\\n hidden\n"];
 
-/// `statements` in another spelling, unless they have one of their own: a directive or a comment.
+/// `statements` in another spelling. Directives and comments can only take line splices.
 pub fn spelled_otherwise(g: &mut Generator, statements: Vec<Stmt>) -> Vec<Stmt> {
     let text = lines(&statements);
-    if text.is_empty()
-        || ["#", "/*", "//", "\\\n", "[[", "_Pragma"].iter().any(|it| text.contains(it))
-    {
+    if text.is_empty() {
+        return statements;
+    }
+    let has_own_spelling =
+        ["#", "/*", "//", "\\\n", "[[", "<:", "_Pragma"].iter().any(|it| text.contains(it));
+    if g.uses(C::LineSplice, if has_own_spelling { 1.0 } else { 0.1 }) {
+        return vec![Stmt::Written(spliced(g, text.trim_end().into()))];
+    }
+    if has_own_spelling {
         return statements;
     }
     let ways = [
         C::WhiteSpace,
         C::Comment,
-        C::LineSplice,
         C::Digraph,
         C::GnuKeyword,
         C::MacroArgument,
@@ -64,6 +69,22 @@ pub fn spelled_otherwise(g: &mut Generator, statements: Vec<Stmt>) -> Vec<Stmt> 
     vec![Stmt::Written(tokens.concat())]
 }
 
+/// `text` with line splices anywhere but in a universal character name, or after a backslash that
+/// may start a splice itself.
+fn spliced(g: &mut Generator, mut text: String) -> String {
+    // Compilers differ on the line of a token that a splice goes through.
+    if !g.used.contains(&C::LineNumber) {
+        g.list(1, 12, |g, _| {
+            let at = text.floor_char_boundary(g.below(text.len()));
+            let word = text[..at].trim_end_matches(|it: char| it.is_ascii_alphanumeric());
+            if !word.ends_with('\\') && !word.ends_with("\\\n") {
+                text.insert_str(at, "\\\n");
+            }
+        });
+    }
+    text
+}
+
 fn is_macro(token: &str) -> bool {
     let is_library =
         ["va_", "atomic_", "offsetof", "alloca", "align"].iter().any(|it| token.starts_with(it));
@@ -80,8 +101,6 @@ fn changed(g: &mut Generator, token: &str, way: C) -> String {
             format!("{token}{}", g.pick(&["\t", "\n", "\x0c", "\x0b", "\n\x0c\n"]))
         }
         (C::Comment, _) => format!("{token}{}", g.pick(&COMMENTS)),
-        (C::LineSplice, Some((first, second))) => format!("{first}\\\n{second}"),
-        (C::LineSplice, None) => format!("{token}\\\n"),
         (C::Macro, _) if is_plain => {
             let name = g.name("TOKEN");
             global!(g, "#define {name} {token}");

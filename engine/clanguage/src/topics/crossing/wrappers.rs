@@ -15,7 +15,7 @@ const IN_CONSTANTS: [C; 9] = [
     C::ExtensionKeyword,
     C::Cast,
 ];
-const AT_RUN_TIME: [C; 15] = [
+const AT_RUN_TIME: [C; 16] = [
     C::Comma,
     C::Comma,
     C::Assignment,
@@ -23,6 +23,7 @@ const AT_RUN_TIME: [C; 15] = [
     C::Call,
     C::Call,
     C::Variadic,
+    C::ManyArguments,
     C::Conditional,
     C::Conditional,
     C::CompoundLiteral,
@@ -64,7 +65,7 @@ pub fn wrapped(g: &mut Generator, inner: Expr, mode: Mode) -> Expr {
         }
         C::ChooseExpr => format!("__builtin_choose_expr(0, {}, {x})", anything(g)),
         C::ExtensionKeyword => format!("(__extension__ ({x}))"),
-        C::Cast if ty.record().is_none() => format!("(({ty})({x}))"),
+        C::Cast if ty.record().is_none() || g.take(C::GnuSyntax) => format!("(({ty})({x}))"),
         C::Comma => format!("({}, {x})", discarded(g)),
         C::Assignment => {
             let length = g.below(3);
@@ -76,7 +77,9 @@ pub fn wrapped(g: &mut Generator, inner: Expr, mode: Mode) -> Expr {
                 format!("({name}[opaque(0)] = {x})")
             }
         }
-        C::Call | C::Variadic | C::StructValue if g.type_scope == Scope::File => {
+        C::Call | C::Variadic | C::ManyArguments | C::StructValue
+            if g.type_scope == Scope::File =>
+        {
             through_function(g, &ty, &x, wrapper)
         }
         C::CompoundLiteral => g.pick(&[
@@ -92,6 +95,14 @@ pub fn wrapped(g: &mut Generator, inner: Expr, mode: Mode) -> Expr {
                 (C::Plain, format!("({{ {copy} {name}; }})")),
                 (C::Goto, format!("({{ {copy} goto {name}; step(99); {name}:; {name}; }})")),
                 (C::Loop, format!("({{ {copy} while (opaque(0)) step(99); {name}; }})")),
+                (
+                    C::Vla,
+                    format!(
+                        "({{ {}; *{name} = {x}; *{name}; }})",
+                        ty.declare(&format!("{name}[opaque(3)]"))
+                    ),
+                ),
+                (C::Alloca, format!("({{ *(char *)__builtin_alloca(opaque(40)) = 1; {x}; }})")),
             ])
         }
         C::AutoType if g.take(C::StatementExpression) => {
@@ -155,6 +166,13 @@ fn through_function(g: &mut Generator, ty: &Type, x: &str, way: C) -> String {
                 format!("va_list l; va_start(l, n); {parameter} = va_arg(l, {ty}); va_end(l);");
             global!(g, "static {} {{ {read} return x; }}", head("int n, ..."));
             format!("{name}(1, {x})")
+        }
+        // Arguments go on the stack while the rest of the expression has values there.
+        C::ManyArguments => {
+            let count = g.between(6, 9);
+            let others: String = (0..count).map(|index| format!("int a{index}, ")).collect();
+            global!(g, "static {} {{ return x; }}", head(&(others + &parameter)));
+            format!("{name}({}{x})", "1, ".repeat(count))
         }
         C::StructValue => {
             global!(g, "struct {name} {{ char c; {parameter}; }};");

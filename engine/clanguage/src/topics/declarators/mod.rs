@@ -10,13 +10,14 @@ pub static TOPIC: Topic = Topic {
     name: "declarators",
     about: "nested declarators, function pointers and tables of them, typedefs, redeclarations",
     fault: "a table of function pointers is indexed from its first entry only",
-    share: 4,
+    share: 5,
     forms: &[
         form(8, &[C::Declarator], derived_chain),
         form(3, &[C::FunctionTable], function_table),
         form(4, &[C::DeclaratorList], declarator_list),
         form(3, &[C::TypeName], type_name),
-        form(4, &[C::Redeclaration], redeclarations::redeclaration),
+        form(6, &[C::Redeclaration], redeclarations::redeclaration),
+        form(2, &[C::Redeclaration], redeclarations::in_other_words),
         form(3, &[C::ParameterDeclarator], redeclarations::prototypes),
         form(4, &[C::NestedDefinition], definitions::nested),
         form(2, &[C::SpecifierOrder], definitions::specifiers),
@@ -40,12 +41,8 @@ fn derived_chain(g: &mut Generator) {
     let links = g.list(1, 3, |g, _| {
         let link = derive(g, &ty, &value);
         value = link.value;
-        ty = match g.sometimes(0.15, &[C::Const, C::Volatile]) {
-            C::Const => link.ty.qualified(Qualifier::Const),
-            C::Volatile => link.ty.qualified(Qualifier::Volatile),
-            _ => link.ty,
-        };
-        ty = g.aliased(ty.clone(), 0.2);
+        let qualified = maybe_qualified(g, link.ty, 0.15);
+        ty = g.aliased(qualified, 0.2);
         link.follow
     });
     let read = |g: &mut Generator, holder: &str| {

@@ -103,6 +103,26 @@ pub(super) fn redeclaration(g: &mut Generator) {
     }
 }
 
+/// One object's type, spelled in another way in each of its declarations.
+pub(super) fn in_other_words(g: &mut Generator) {
+    let (base, probability) = (g.leaf_type(), 0.4);
+    let base = maybe_qualified(g, base, probability);
+    let ty = derived_type(g, base, 2);
+    let ty = maybe_qualified(g, ty, probability);
+    let declare = |g: &mut Generator| {
+        let ty = g.aliased(ty.clone(), probability);
+        respelled(g, &ty, "x@")
+    };
+    g.list(1, 2, |g, _| {
+        let scope = if g.uses(C::BlockExtern, 0.3) { Scope::Block } else { Scope::File };
+        let declaration = declare(g);
+        g.write(scope, format!("extern {declaration};"));
+    });
+    let definition = declare(g);
+    write_after(g, format!("{definition} = {{0}};"));
+    show_size!(g, "size", "sizeof x@");
+}
+
 fn redeclared_function(g: &mut Generator, returns: &Type) {
     let parameter_lists = [
         "double, int *, int (*)(int)",

@@ -15,8 +15,9 @@ pub static TOPIC: Topic = Topic {
         form(4, &[C::ShortCircuit], short_circuits),
         form(4, &[C::StructValue], values::of_structs),
         form(4, &[C::Expression], values::of_any_type),
-        form(4, &[C::SideEffect], once),
+        form(5, &[C::SideEffect], once),
         form(1, &[C::SelfAssignment], values::self_assignment),
+        form(1, &[C::UpdateAfterCall], update_after_call),
         form(2, &[C::AssignmentChain], chain),
         form(2, &[C::DiscardedValue], discarded),
     ],
@@ -78,6 +79,15 @@ fn update(g: &mut Generator, slot: &Slot, target: &Lvalue) -> Option<String> {
         }
         _ => format!("{target} {operator}= {}", right.argument()),
     })
+}
+
+/// No call comes between the load and the store of a compound assignment, so it comes before both.
+fn update_after_call(g: &mut Generator) {
+    let scalar = g.arithmetic_type().max(Scalar::SignedChar);
+    let (x, name) = (Slot::new(g, scalar, false).lvalue, scalar.name());
+    global!(g, "static int set@(volatile void *p) {{ return *(volatile {name} *)p = 10; }}");
+    local!(g, "{x} = 1;\n{x} {}= set@(&{x});", g.pick(&["+", "-", "*"]));
+    observe(g, "stored", scalar, &x.to_string());
 }
 
 /// An expression whose calls of `step` happen in an order that the language fixes.
@@ -165,6 +175,9 @@ fn once(g: &mut Generator) {
             (C::If, format!("if ({x}, 0) step(99);")),
             (C::Comparison, format!("step((unsigned){x} >= 0);")),
             (C::Conditional, format!("step({x} ? 5 : 5);")),
+            (C::Conditional, format!("{x} ? (void)step(1) : (void)step(0);")),
+            (C::VoidPointer, format!("(void)&*(void *)(a + {x});")),
+            (C::Loop, format!("for ((void){x}; 0; (void)step(99)) ;")),
             (C::OmittedOperand, format!("step({x} ?: 7);")),
             (C::Bitwise, format!("step(({x} | -1) + 1);")),
             (C::Division, format!("step({x} / 2);")),

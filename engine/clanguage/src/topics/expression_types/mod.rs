@@ -9,7 +9,7 @@ pub static TOPIC: Topic = Topic {
     name: "types",
     about: "the type of each expression: promotions, conversions, `?:`, bit-fields, enums, literals",
     fault: "narrow operands are not promoted to `int`",
-    share: 4,
+    share: 5,
     forms: &[
         form(6, &[C::ExpressionType], arithmetic),
         form(6, &[C::Promotion], promotion),

@@ -4,7 +4,17 @@ use crate::topics::shared::*;
 
 /// Two headers with the same text may count as one, so each has its path in a comment.
 fn header(g: &mut Generator, path: &str, text: &str) {
-    g.around.headers.push((path.into(), format!("/* {path} */\n{text}\n")));
+    let text = format!("/* {path} */\n{text}");
+    let text = match g.uses(C::FileEncoding, 0.05) {
+        true => g.pick(&[
+            format!("{text}\n").replace('\n', "\r\n"),
+            format!("\u{feff}{text}\n"),
+            format!("{text} // last"),
+            text,
+        ]),
+        false => text + "\n",
+    };
+    g.around.headers.push((path.into(), text));
 }
 
 /// An `#include` of `path` in quotes, in one of its spellings.
@@ -106,11 +116,9 @@ pub fn searched(g: &mut Generator) {
             ""
         };
         let folder = format!("in{index}@");
-        header(
-            g,
-            &format!("{folder}/{}", if is_there { "h@.h" } else { "other.h" }),
-            &format!("step({index});{next}"),
-        );
+        // A folder of that name is no header.
+        let file = if is_there { "h@.h" } else { g.pick(&["other.h", "h@.h/other.h"]) };
+        header(g, &format!("{folder}/{file}"), &format!("step({index});{next}"));
         has_next |= is_there;
         // The folders of `-isystem` come after all those of `-I`.
         match index == 0 && g.uses(C::SystemFolder, 0.25) {
@@ -119,6 +127,7 @@ pub fn searched(g: &mut Generator) {
                 vec![format!("-I{folder}")],
                 vec!["-I".into(), folder.clone()],
                 vec![format!("-I./{folder}/")],
+                vec![format!("-I{folder}"), "-Inowhere".into(), format!("-I{folder}")],
             ]),
         }
     });

@@ -55,6 +55,24 @@ pub fn calls(g: &mut Generator) {
     }
 }
 
+/// The macros and types of its headers, which need no other library to be linked.
+pub fn headers(g: &mut Generator) {
+    g.around.is_alone = true;
+    let (header, uses): (_, &[&str]) = g.pick(&[
+        ("assert.h", &["assert(step(1)), 2"][..]),
+        ("ctype.h", &["!isdigit(opaque('1'))", "toupper(opaque('a'))", "!(isspace)('\\t')"]),
+        ("inttypes.h", &["imaxdiv(-7, 2).rem", "printf(\"%\" PRIx64 \"\\n\", UINT64_MAX)"]),
+        ("math.h", &["HUGE_VAL > 1e308", "-INFINITY < -1e38", "NAN != NAN", "isless(1, 1.5)"]),
+        ("math.h", &["!isnan(NAN * opaque(1))", "!signbit(-0.0 * opaque(1))", "!isinf(1.5L)"]),
+        ("signal.h", &["signal(SIGTERM, SIG_IGN) != SIG_ERR && !raise(SIGTERM)"]),
+        ("string.h", &["strlen(strchr(\"abc\", 'b'))", "memcmp(pool, pool + 1, sizeof *pool) < 0"]),
+        ("time.h", &["gmtime(&(time_t){86400})->tm_mday", "difftime(5, 2)"]),
+        ("wchar.h", &["wcslen(L\"a\" \"\\x1234\")", "wcscmp(L\"ab\", L\"a\") > 0"]),
+    ]);
+    g.include(header);
+    g.list(1, 2, |g, _| show!(g, "value", "{}", g.pick(uses)));
+}
+
 /// The library keeps values in the registers that a function must save.
 fn callback(g: &mut Generator) {
     let ty = g.arithmetic_type().max(Scalar::SignedChar);

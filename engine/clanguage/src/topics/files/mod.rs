@@ -5,13 +5,14 @@ mod library;
 mod linking;
 
 use super::shared::*;
+use super::statements::any_statements;
 use super::{Topic, form};
 
 pub static LINKING: Topic = Topic {
     name: "linking",
     about: "two source files: shared objects, statics of one name, `inline` definitions; the C library",
     fault: "statics of one name in two files are one object",
-    share: 2,
+    share: 3,
     forms: &[
         form(5, &[C::ExternalObject, C::SeveralFiles], linking::shared_object).unmoved(),
         form(4, &[C::InternalLinkage, C::SeveralFiles], linking::same_names).unmoved(),
@@ -20,6 +21,9 @@ pub static LINKING: Topic = Topic {
         form(1, &[C::WeakAttribute, C::SeveralFiles], linking::weak).unmoved(),
         form(1, &[C::LibraryName], library::declared_by_hand),
         form(3, &[C::Library], library::calls),
+        form(3, &[C::Library], library::headers),
+        form(2, &[C::PositionIndependent, C::SeveralFiles], position_independent).unmoved(),
+        form(1, &[C::DebugInformation], with_debug_information),
     ],
 };
 
@@ -35,3 +39,19 @@ pub static INCLUDES: Topic = Topic {
         form(2, &[C::MacroOption], includes::defined_by_options).unmoved(),
     ],
 };
+
+fn position_independent(g: &mut Generator) {
+    with_option(g, "-fPIC");
+    g.pick(&[linking::shared_object, linking::same_names, linking::calls])(g);
+}
+
+fn with_debug_information(g: &mut Generator) {
+    with_option(g, "-g");
+    any_statements(g);
+}
+
+/// The option would hold for the other cases of a program too.
+fn with_option(g: &mut Generator, option: &str) {
+    g.around.is_alone = true;
+    g.around.options.push(option.into());
+}

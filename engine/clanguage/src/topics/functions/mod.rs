@@ -24,7 +24,7 @@ pub static TOPIC: Topic = Topic {
         form(2, &[C::Recursion], recursion),
         form(2, &[C::LongJump, C::Volatile], long_jump::jumps),
         form(2, &[C::FunctionName], function_name),
-        form(1, &[C::TranslationLimit], limits::large_construct),
+        form(2, &[C::TranslationLimit], limits::large_construct),
         form(1, &[C::Main], main_function).unmoved(),
     ],
 };
@@ -48,7 +48,7 @@ fn by_value(g: &mut Generator) {
     let returned = g.below(parameters.len());
     let function = Function { returns: parameters[returned].clone(), parameters, variadic: false };
     let last = function.parameters.len() - 1;
-    let skipped = usize::from(returned != 0 && g.uses(C::UnnamedParameter, 0.05));
+    let skipped = usize::from(returned != 0 && g.uses(C::UnnamedParameter, 0.2));
     let head = function
         .head("f@", |index| if index < skipped { String::new() } else { format!("p{index}") });
     let scribbled =
@@ -116,8 +116,13 @@ fn old_style(g: &mut Generator) {
     let names: Vec<_> = (0..types.len()).map(|index| format!("p{index}")).collect();
     let is_register = types.iter().all(|it| it.record().is_none()) && g.uses(C::Register, 0.2);
     let class = if is_register { "register " } else { "" };
-    let mut declarations: Vec<_> =
-        types.iter().zip(&names).map(|(ty, it)| format!("{class}{};", ty.declare(it))).collect();
+    let declare = |(ty, name): (&Type, &String)| match *ty == Scalar::Int.into()
+        && g.uses(C::ImplicitInt, 0.3)
+    {
+        true => String::new(),
+        false => format!("{class}{};", parameter(g, ty, name)),
+    };
+    let mut declarations: Vec<_> = types.iter().zip(&names).map(declare).collect();
     declarations.rotate_left(g.below(types.len()));
     let linkage = g.pick(&["", "static "]);
     match g.choose(&[C::Plain, C::Unprototyped, C::Redeclaration]) {
@@ -217,6 +222,11 @@ fn main_function(g: &mut Generator) {
             });
         }
         show!(g, "local", "{local}[1]");
+        if g.uses(C::Noreturn, 0.2) {
+            global!(g, "_Noreturn void exit(int);");
+            let call = g.pick(&["exit(0)", "(**exit)(0)", "opaque(1) ? exit(0) : (void)0"]);
+            local!(g, "{call};\nstep(99);");
+        }
         // Reaching the closing brace returns 0.
         local!(
             g,

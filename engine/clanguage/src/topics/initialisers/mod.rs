@@ -18,11 +18,12 @@ pub static TOPIC: Topic = Topic {
         form(18, &[C::Initialiser], object),
         form(9, &[C::Table], table),
         form(4, &[C::DesignatorSequence, C::Designator], designator_sequence),
+        form(2, &[C::SparseInitialiser, C::Designator], sparse),
         form(5, &[C::CompoundLiteral], compound_literal),
         form(2, &[C::RepeatedInitialisation], repeated),
         form(5, &[C::StringInitialiser], strings::characters),
         form(1, &[C::Initialiser, C::Pointer], self_reference),
-        form(1, &[C::FlexibleArrayInitialiser], flexible_member),
+        form(2, &[C::FlexibleArrayInitialiser], flexible_member),
     ],
 };
 
@@ -39,7 +40,16 @@ struct Initialiser {
 impl Initialiser {
     fn new(g: &mut Generator, mode: Mode) -> Self {
         let ty = g.part(|g| {
-            match g.choose(&[C::Plain, C::Plain, C::Struct, C::Struct, C::Typedef, C::Union]) {
+            match g.choose(&[
+                C::Plain,
+                C::Plain,
+                C::Struct,
+                C::Struct,
+                C::Typedef,
+                C::Union,
+                C::Layout,
+            ]) {
+                C::Layout => laid_out(g, ROOM),
                 C::Struct => g.record_type(RecordKind::Struct, ROOM),
                 C::Union => g.record_type(RecordKind::Union, ROOM),
                 C::Typedef => {
@@ -89,10 +99,7 @@ fn object(g: &mut Generator) {
     let storage = g.storage();
     let mode = mode_for(g, storage);
     let initialiser = Initialiser::new(g, mode);
-    let ty = match g.uses(C::Const, 0.15) {
-        true => initialiser.ty.clone().qualified(Qualifier::Const),
-        false => initialiser.ty.clone(),
-    };
+    let ty = maybe_qualified(g, initialiser.ty.clone(), 0.2);
     let name = g.object(storage, &ty, Some(&initialiser.text));
     g.type_scope = Scope::File;
     interlude(g);
@@ -124,15 +131,13 @@ fn table(g: &mut Generator) {
     if g.uses(C::BraceElision, 0.12) {
         text = format!("{{{values}}}");
     }
-    let mut declared = match &ty {
+    let declared = match &ty {
         Type::Array(row, _) if g.uses(C::InferredLength, 0.3) => {
             Type::clone(row).array_of(Length::Unknown)
         }
         _ => ty.clone(),
     };
-    if g.uses(C::Const, 0.2) {
-        declared = declared.qualified(Qualifier::Const);
-    }
+    let declared = maybe_qualified(g, declared, 0.3);
     let storage = g.storage();
     let name = g.object(storage, &declared, Some(&text));
     if g.uses(C::Sizeof, 0.5) {
@@ -159,6 +164,33 @@ fn designator_sequence(g: &mut Generator) {
     let name = g.object(storage, &ty, Some(&text));
 
     show_leaves(g, "object", &ty, &name);
+}
+
+/// A few elements of a long array, in any order, and the zeros between them.
+fn sparse(g: &mut Generator) {
+    let (element, length) = (g.object_type(2), g.pick(&[20, 70, 260, 1030]));
+    let mut places = Vec::new();
+    let items = g.list(1, 4, |g, _| {
+        let any = g.below(length);
+        let place = g.pick(&[any, any, length - 1, 0]);
+        (!places.contains(&place) || g.take(C::Overriding)).then_some(())?;
+        places.push(place);
+        Some(format!("[{place}] = {}", initialiser_of(g, &element)))
+    });
+    let items = Vec::from_iter(items.into_iter().flatten()).join(", ");
+    let is_inferred = g.uses(C::InferredLength, 0.3);
+    let ty =
+        element.clone().array_of(if is_inferred { Length::Unknown } else { Length::Fixed(length) });
+    let storage = g.storage();
+    let name = g.object(storage, &ty, Some(&format!("{{{items}}}")));
+    show_leaves(g, "first", &element, &format!("{name}[{}]", places[0]));
+    let leaf = first_leaves(&element).pop().expect("every object has a leaf").path;
+    local!(g, "unsigned i, sum = 0;");
+    local!(
+        g,
+        "for (i = 0; i < sizeof {name} / sizeof *{name}; i++) if ({name}[i]{leaf}) sum += i + 1;"
+    );
+    show!(g, "set", "sum * 10000 + i");
 }
 
 fn compound_literal(g: &mut Generator) {
@@ -232,6 +264,7 @@ fn flexible_member(g: &mut Generator) {
     let element = if is_text { Scalar::UnsignedChar.into() } else { g.object_type(3) };
     let rest = Member::new("rest", element.clone().array_of(Length::Unknown));
     let ty = g.struct_of(vec![Member::new("head", head), rest]);
+    let ty = maybe_qualified(g, ty, 0.25);
     let storage = g.pick(&[Storage::External, Storage::StaticLocal]);
     let objects = g.list(1, 2, |g, _| {
         let array = element.clone().array(g.between(1, 3));

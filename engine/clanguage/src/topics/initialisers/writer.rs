@@ -5,10 +5,16 @@ use super::part::{Part, is_union};
 use crate::topics::shared::*;
 use std::collections::BTreeMap;
 
-/// The length of an array that a string can initialise.
-fn string_room(ty: &Type) -> Option<usize> {
+/// The prefix of the strings that can initialise an array, and its length.
+fn string_room(g: &mut Generator, ty: &Type) -> Option<(&'static str, usize)> {
     let Type::Array(element, Length::Fixed(length)) = ty.plain() else { return None };
-    matches!(element.scalar()?, Scalar::Char | Scalar::UnsignedChar).then_some(*length)
+    let prefix = match element.scalar()? {
+        Scalar::Char | Scalar::SignedChar | Scalar::UnsignedChar => "",
+        Scalar::UnsignedShort if g.uses(C::UnicodeLiteral, 0.6) => "u",
+        Scalar::Unsigned if g.uses(C::UnicodeLiteral, 0.4) => "U",
+        _ => return None,
+    };
+    g.uses(C::StringInitialiser, 0.6).then_some((prefix, *length))
 }
 
 /// Writes one initialiser, and learns which leaves may be read afterwards.
@@ -145,12 +151,12 @@ impl Writer {
                 self.record_write(target);
                 return Some(self.leaf(g, target));
             };
-            if let Some(room) = string_room(&target.ty)
-                .filter(|_| self.allows_string && g.uses(C::StringInitialiser, 0.6))
+            if self.allows_string
+                && let Some((prefix, room)) = string_room(g, &target.ty)
             {
                 self.record_write(target);
                 self.filled.push(target.position.clone());
-                let string = string(g, room);
+                let string = format!("{prefix}{}", string(g, room));
                 return Some(if !is_elided && g.chance(0.15) {
                     format!("{{{string}}}")
                 } else {

@@ -49,11 +49,16 @@ pub fn rows(g: &mut Generator) {
                 (C::QualifiedArrayParameter, format!("static {length}")),
                 (C::QualifiedArrayParameter, "const restrict".into()),
             ]);
+            let is_variable = !bound.contains("const");
             let forms =
                 [row.clone().pointer(), row.array_of(Length::Written(bound)), access.ty.clone()];
             let (name, parameter) = (g.name("f"), g.pick(&forms).declare("x"));
             define(g, &format!("static void {name}({parameter})"), |g| {
                 sometimes_show_size!(g, "parameter-size", "sizeof(x)");
+                // However it is declared, it is a pointer that can change.
+                if is_variable && g.uses(C::PointerArithmetic, 0.4) {
+                    local!(g, "{};", g.pick(&["x++, x = x - 1", "++*&x, x -= 1"]));
+                }
                 read(g, "x");
             });
             local!(g, "{name}({access});");

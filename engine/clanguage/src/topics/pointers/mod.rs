@@ -16,7 +16,7 @@ pub static TOPIC: Topic = Topic {
         form(6, &[C::MemberAccess], nested_access),
         form(4, &[C::MultidimensionalArray], arrays::rows),
         form(6, &[C::Decay], arrays::decay),
-        form(1, &[C::PointerAsInteger], conversions),
+        form(2, &[C::PointerAsInteger], conversions),
         form(2, &[C::Pointer], idioms),
         form(2, &[C::PointerCompatibility], compatible::mixed),
     ],
@@ -35,7 +35,13 @@ fn walk(g: &mut Generator) {
     }
     let (mut at, pointer) = (2, element.pointer());
     let start = format!("{array} + {at}");
-    let p = match g.sometimes(0.3, &[C::Array, C::Pointer]) {
+    let p = match g.sometimes(0.4, &[C::Array, C::Pointer, C::Struct]) {
+        C::Struct => {
+            let members = vec![Member::new("c", Scalar::Char), Member::new("p", pointer.clone())];
+            let holder = g.struct_of(members);
+            let name = g.variable(holder.clone(), &format!("{{1, {start}}}"));
+            Lvalue::new(name, &holder).maybe_indirect(g).member(g, "p", &pointer).operand()
+        }
         C::Array => {
             format!("{}[1]", g.variable(pointer.clone().array(2), &format!("{{0, {start}}}")))
         }
@@ -137,7 +143,14 @@ fn conversions(g: &mut Generator) {
     let scalar = g.integer_type();
     let (value, name) = (literal(g, scalar, None), scalar.name());
     let object = g.object(Storage::Internal, &scalar.into(), Some(&value.to_string()));
-    g.list(1, 3, |g, _| match g.below(5) {
+    g.list(1, 3, |g, _| match g.below(6) {
+        5 => {
+            let (storage, pointer) = (g.storage(), Type::Void.pointer());
+            let address = format!("(void *)({name}){}", value.operand());
+            let holder = g.object(storage, &pointer, Some(&address));
+            show!(g, "stored", "(intptr_t){holder}");
+            show!(g, "is-same", "({holder} == {address}) + 2 * !{address}");
+        }
         0 => show!(
             g,
             "round-trip",

@@ -39,17 +39,21 @@ const SKIPPED: [(C, &str); 16] = [
     (C::LoneQuote, "#error \"open"),
 ];
 /// Lines that change nothing anywhere.
-const HARMLESS: [(C, &str); 7] = [
+const HARMLESS: [(C, &str); 8] = [
     (C::Plain, "#"),
     (C::Plain, "# /* empty */"),
     (C::Plain, "#undef NEVER_DEFINED"),
     (C::UnknownPragma, "#pragma unknown to \"all\" (1, /* 2\n*/ 3)"),
     (C::PragmaOperator, "_Pragma(\"unknown\")"),
+    (C::PragmaOperator, "_Pragma (\nL\"unknown \\\"a\\\"\" )"),
     (C::PragmaOperator, "CALL@(_Pragma(\"unknown\"))"),
     (C::WarningDirective, "#warning only a warning"),
 ];
 
 pub(super) fn groups(g: &mut Generator) {
+    if g.uses(C::HarmlessDirective, 0.05) {
+        global!(g, "#pragma STDC {} OFF", g.pick(&["FP_CONTRACT", "FENV_ACCESS"]));
+    }
     local!(g, "#define YES@ 1");
     local!(g, "#define EMPTY@");
     local!(g, "#define CALL@(x) x");

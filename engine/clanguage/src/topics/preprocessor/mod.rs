@@ -27,7 +27,7 @@ pub static TOPIC: Topic = Topic {
         form(5, &[C::DirectiveArithmetic], directives::arithmetic),
         form(7, &[C::ConditionalGroup], directives::groups),
         form(3, &[C::LineNumber], predefined::line_numbers),
-        form(3, &[C::PredefinedMacro], predefined::macros),
+        form(4, &[C::PredefinedMacro], predefined::macros),
     ],
 };
 

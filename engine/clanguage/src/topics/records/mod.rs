@@ -9,7 +9,7 @@ pub static TOPIC: Topic = Topic {
     name: "records",
     about: "bit-fields, struct copies, unions, flexible array members, packing and alignment",
     fault: "a struct copy leaves out its last byte",
-    share: 3,
+    share: 4,
     forms: &[
         form(3, &[C::BitField], bit_field_updates),
         form(3, &[C::BitFieldGroup, C::BitField], bit_field_group),
@@ -194,45 +194,6 @@ fn layout(g: &mut Generator) {
             leaf.path
         );
     }
-}
-
-/// A random struct or union, perhaps packed.
-fn laid_out(g: &mut Generator, room: usize) -> Type {
-    let bytes = g.pick(&[1, 2, 4, 8]);
-    let pragmas = g.uses(C::PragmaPack, 0.4).then(|| {
-        g.pick(&[
-            (vec![format!("{bytes}")], ""),
-            (vec![format!("push, {bytes}")], "pop"),
-            (vec!["push".into(), format!("{bytes}")], "pop"),
-            (vec![format!("push, {bytes}"), "push, 1".into(), "pop".into()], "pop"),
-        ])
-    });
-    for arguments in pragmas.iter().flat_map(|it| &it.0) {
-        global!(g, "#pragma pack({arguments})");
-    }
-    let kind = if g.uses(C::Union, 0.15) { RecordKind::Union } else { RecordKind::Struct };
-    let ty = match g.uses(C::BitField, 0.5) {
-        true => {
-            let members = g.list(2, 4, |g, index| {
-                match g.choose(&[C::Plain, C::BitField, C::BitField, C::UnnamedBitField]) {
-                    C::UnnamedBitField if index > 0 => {
-                        let field = g.bit_field();
-                        Member { name: None, width: g.pick(&[field.width, Some(0)]), ..field }
-                    }
-                    C::Plain => Member::new(g.local_name("m"), g.object_type(2)),
-                    _ => g.bit_field(),
-                }
-            });
-            let mut record = Record::new(kind, None, members);
-            record.attributes.packed = g.uses(C::Packed, 0.25);
-            g.record(record)
-        }
-        false => g.record_type(kind, room),
-    };
-    if let Some((_, last)) = pragmas {
-        global!(g, "#pragma pack({last})");
-    }
-    ty
 }
 
 /// Which bits of a struct each of its integers takes. A store may change padding, so the bytes are

@@ -9,9 +9,9 @@ pub static TOPIC: Topic = Topic {
     name: "scopes",
     about: "shadowing, name spaces, tags, tentative definitions and block-scope `extern`",
     fault: "an inner declaration overwrites the outer variable",
-    share: 2,
+    share: 3,
     forms: &[
-        form(5, &[C::Shadowing], shadowing),
+        form(6, &[C::Shadowing], shadowing),
         form(2, &[C::TagScope], tags),
         form(3, &[C::Linkage], linkage),
         form(2, &[C::NameSpace], name_spaces::one_spelling),
@@ -29,6 +29,11 @@ enum Meaning {
 }
 
 fn show_meaning(g: &mut Generator, meaning: Meaning) {
+    // A parser reads a statement's first token before it has left the scope of the last one.
+    if g.chance(0.3) {
+        let name = if meaning == Meaning::Type { g.name("p") } else { "2".into() };
+        local!(g, "x@{} * {name};", if meaning == Meaning::Function { "()" } else { "" });
+    }
     match meaning {
         Meaning::Variable | Meaning::Constant => {
             show!(g, "value", "{}", g.pick(&["x@", "(x@) - 1", "(x@) * 2", "sizeof(x@)"]));
@@ -74,10 +79,16 @@ fn shadowing(g: &mut Generator) {
     g.write(Scope::File, declaration);
     if g.uses(C::Argument, 0.3) {
         let ty = if meaning == Meaning::Type { "x@" } else { "short" };
-        global!(g, "static void inner@({ty} x@);");
-        define(g, &format!("static void inner@({ty} x@)"), |g| {
-            nested_scope(g, Meaning::Variable, 1)
-        });
+        let (head, meaning) = g.variant(&[
+            (C::Plain, (format!("inner@({ty} x@)"), Meaning::Variable)),
+            (C::FunctionPointer, (format!("(*inner@({ty} x@))(char x@[9])"), Meaning::Variable)),
+            (C::PrototypeScope, ("(*inner@(int n))(char x@)".into(), meaning)),
+            (C::Enum, ("inner@(enum { x@ = 9 } e)".into(), Meaning::Constant)),
+        ]);
+        if meaning == Meaning::Variable {
+            global!(g, "static void {head};");
+        }
+        define(g, &format!("static void {head}"), |g| nested_scope(g, meaning, 1));
         local!(g, "inner@(5);");
     }
     nested_scope(g, meaning, 2);
@@ -133,6 +144,7 @@ fn nested_scope(g: &mut Generator, outer: Meaning, depth: usize) {
                     "{}",
                     g.pick(&[
                         format!("if (1) (void){test};"),
+                        "for (int x@ = 0; x@ < 1; x@++) if (x@) step(99);".into(),
                         format!("do (void){test}; while (0);")
                     ])
                 ),

@@ -9,7 +9,7 @@ pub fn one_spelling(g: &mut Generator) {
         "string", "result", "self", "defined", "L", "u8", "x0", "sp", "st", "xmm0", "rip", "and",
         "not", "div", "text", "data", "nil", "this",
     ];
-    let (name, is_unusual) = match g.uses(C::UnusualName, 0.15) {
+    let (name, is_unusual) = match g.uses(C::UnusualName, 0.3) {
         true => (g.pick(&unusual), true),
         false => ("x@", false),
     };

@@ -45,6 +45,7 @@ macro_rules! sometimes_show_size {
 
 mod blocks;
 mod contexts;
+mod layouts;
 mod leaves;
 mod lvalues;
 mod numbers;
@@ -53,6 +54,7 @@ mod slots;
 
 pub use blocks::*;
 pub use contexts::*;
+pub use layouts::*;
 pub use leaves::*;
 pub use lvalues::*;
 pub use numbers::*;

@@ -32,7 +32,14 @@ fn around(g: &mut Generator, ty: &Type, mut declarator: String) -> String {
         declarator = format!("({declarator})");
     }
     match ty {
-        Type::Pointer(target) => around(g, target, format!("*{declarator}")),
+        Type::Pointer(target) => {
+            let attribute = match g.sometimes(0.08, &[C::Attribute, C::StandardAttribute]) {
+                C::Attribute => "__attribute__((unused)) ",
+                C::StandardAttribute => " [[]] ",
+                _ => "",
+            };
+            around(g, target, format!("*{attribute}{declarator}"))
+        }
         Type::Array(element, Length::Fixed(length)) => {
             let length = g.variant(&[
                 (C::Plain, length.to_string()),
@@ -48,7 +55,7 @@ fn around(g: &mut Generator, ty: &Type, mut declarator: String) -> String {
             let mut list =
                 g.list(function.parameters.len(), function.parameters.len(), |g, index| {
                     let name = if g.chance(0.4) { g.local_name("a") } else { String::new() };
-                    parameter(g, &function.parameters[index], &name)
+                    adjusted(g, &function.parameters[index], &name, &LENGTHS)
                 });
             list.extend(function.variadic.then(|| "...".into()));
             let list = if list.is_empty() { "void".into() } else { list.join(", ") };
@@ -68,22 +75,42 @@ fn around(g: &mut Generator, ty: &Type, mut declarator: String) -> String {
     }
 }
 
+/// What may stand between the brackets of a parameter. The last three are for a function that is
+/// neither defined nor called.
+const LENGTHS: [(C, &str); 8] = [
+    (C::Plain, ""),
+    (C::Plain, "1"),
+    (C::QualifiedArrayParameter, "const"),
+    (C::QualifiedArrayParameter, "restrict"),
+    (C::QualifiedArrayParameter, "volatile 1"),
+    (C::QualifiedArrayParameter, "static 1"),
+    (C::QualifiedArrayParameter, "const static 1"),
+    (C::StarLength, "*"),
+];
+
 /// Declares a parameter of type `ty`, perhaps as an array or a function that is adjusted to it.
 pub fn parameter(g: &mut Generator, ty: &Type, name: &str) -> String {
-    let adjusted = match ty {
+    adjusted(g, ty, name, &LENGTHS[..5])
+}
+
+fn adjusted(g: &mut Generator, ty: &Type, name: &str, lengths: &[(C, &str)]) -> String {
+    let written = match ty {
         Type::Pointer(target) if **target != Type::Void && g.uses(C::ParameterDeclarator, 0.5) => {
-            let length = g.variant(&[
-                (C::Plain, ""),
-                (C::Plain, "1"),
-                (C::QualifiedArrayParameter, "const"),
-                (C::QualifiedArrayParameter, "volatile 1"),
-            ]);
             match target.plain() {
                 Type::Function(_) => Type::clone(target),
-                _ => Type::clone(target).array_of(Length::Written(length.into())),
+                _ => Type::clone(target).array_of(Length::Written(g.variant(lengths).into())),
             }
         }
         _ => ty.clone(),
     };
-    respelled(g, &adjusted, name)
+    respelled(g, &written, name)
+}
+
+/// `ty`, with `probability` under a qualifier.
+pub fn maybe_qualified(g: &mut Generator, ty: Type, probability: f64) -> Type {
+    match g.sometimes(probability, &[C::Const, C::Volatile]) {
+        C::Const => ty.qualified(Qualifier::Const),
+        C::Volatile => ty.qualified(Qualifier::Volatile),
+        _ => ty,
+    }
 }

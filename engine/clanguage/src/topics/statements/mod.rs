@@ -9,10 +9,10 @@ pub static TOPIC: Topic = Topic {
     name: "statements",
     about: "`switch`, `goto` and loops, nested at random and entered from the side",
     fault: "a `case` does not fall through to the next",
-    share: 4,
+    share: 5,
     forms: &[
         form(7, &[C::ControlFlow], flow::control_flow),
-        form(5, &[C::Surroundings], any_statements),
+        form(8, &[C::Surroundings], any_statements),
         form(4, &[C::SwitchValue], switch_values),
         form(2, &[C::DeadCode], function_ends),
         form(1, &[C::ComputedGoto], computed_goto),
@@ -20,7 +20,7 @@ pub static TOPIC: Topic = Topic {
 };
 
 /// Whatever the generator writes.
-fn any_statements(g: &mut Generator) {
+pub fn any_statements(g: &mut Generator) {
     g.list(1, 3, |g, _| g.declaration());
     g.statements(1, 3);
     g.checkpoints(Scope::Block);
@@ -32,11 +32,11 @@ fn switch_values(g: &mut Generator) {
     let ty = g.integer_type();
     let (promoted, whole) = (ty.promoted(), Range::of(ty));
     let (mut taken, mut probes) = (Vec::<Range>::new(), vec![0]);
-    let most = if g.chance(0.3) { 12 } else { 4 };
+    let most = g.pick(&[4, 4, 4, 12, 12, 30]);
     let labels = g.list(1, most, |g, index| {
         let label = match taken.last() {
             // A run of values, of which a compiler may make a table.
-            Some(last) if most > 4 && g.chance(0.85) => {
+            Some(last) if most == 12 && g.chance(0.85) => {
                 Expr::int((last.most + g.pick(&[1, 1, 2])).min(Range::of(promoted).most))
             }
             _ if g.uses(C::IntegerConstant, 0.3) => constant(g, Mode::INTEGER_CONSTANT, 1),
@@ -79,10 +79,7 @@ fn function_ends(g: &mut Generator) {
             Type::Pointer(_) => leaf_value(g, &ty, None, Mode::ARITHMETIC_CONSTANT),
             _ => value_for(g, &ty),
         };
-        match ty.record().is_none() || g.take(C::CopyInitialiser) {
-            true => local!(g, "{} = {value};", ty.declare("r")),
-            false => local!(g, "{};\nr = {value};", ty.declare("r")),
-        }
+        g.named_variable("r", ty.clone(), &value);
         let (declaration, ending) = g.variant(&[
             (C::Plain, (None, "if (n) return r; else return r;")),
             (C::Plain, (None, "return r;\nstep(99);")),

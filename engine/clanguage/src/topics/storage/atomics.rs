@@ -46,33 +46,36 @@ pub fn operators(g: &mut Generator) {
     });
 }
 
-/// Types that need no library to be atomic.
+/// Types that need no library to be atomic, and what can be done to all of them.
 pub fn aggregates(g: &mut Generator) {
-    match g.choose(&[C::Plain, C::Floating, C::Struct]) {
-        C::Floating => {
-            let scalar = g.floating_type().min(Scalar::Double);
-            let x = atomic(g, &scalar.into(), "2.5");
-            local!(g, "{x} = {x} {} 2;", g.pick(&["+", "*", "-"]));
-            observe(g, "stored", scalar, &format!("{x} + 0"));
-        }
+    let ty = match g.choose(&[C::Plain, C::Floating, C::Struct]) {
+        C::Floating => g.floating_type().min(Scalar::Double).into(),
         C::Struct => {
             let scalar = g.pick(&[Scalar::Int, Scalar::Short, Scalar::SignedChar]);
-            let ty = g.struct_of(vec![Member::new("a", scalar), Member::new("b", scalar)]);
-            let source = filled(g, &ty);
-            let (x, copy) = (atomic(g, &ty, &source), filled(g, &ty));
-            local!(g, "{copy} = {x};");
-            show_leaves(g, "copy", &ty, &copy);
+            g.struct_of(vec![Member::new("a", scalar), Member::new("b", scalar)])
         }
-        _ => {
-            let x = atomic(g, &Type::from(Scalar::Int).pointer(), "pool + 2");
-            local!(
-                g,
-                "{};",
-                g.pick(&[format!("{x}++"), format!("--{x}"), format!("{x} = {x} + 2")])
-            );
-            show!(g, "element", "*{x}");
-        }
+        _ => Type::from(Scalar::Int).pointer(),
+    };
+    let (first, other) = (filled(g, &ty), filled(g, &ty));
+    let x = atomic(g, &ty, &first);
+    if g.uses(C::AtomicFunction, 0.5) {
+        g.include("stdatomic.h");
+        let exchange = format!("atomic_compare_exchange_strong(&{x}, &{other}, {first})");
+        let statement = g.pick(&[
+            format!("{other} = atomic_exchange(&{x}, {other})"),
+            format!("atomic_store(&{x}, {other})"),
+            format!("{other} = atomic_load(&{x})"),
+            format!("step({exchange}), step({exchange})"),
+        ]);
+        local!(g, "{statement};");
+    } else if let Type::Pointer(_) = ty {
+        local!(g, "{x} = pool + 2;\n{x}{};", g.pick(&["++", "--", " = pool + 3"]));
+    } else {
+        local!(g, "{x} = {other};");
     }
+    local!(g, "{first} = {x};");
+    show_leaves(g, "atomic", &ty, &first);
+    show_leaves(g, "other", &ty, &other);
 }
 
 const OPERATIONS: [&str; 5] = ["add", "sub", "or", "xor", "and"];

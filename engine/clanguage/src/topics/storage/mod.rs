@@ -11,7 +11,7 @@ pub static TOPIC: Topic = Topic {
     name: "storage",
     about: "alignment of globals and locals, static locals, thread-locals and atomics",
     fault: "a static local is initialised again on each call",
-    share: 2,
+    share: 3,
     forms: &[
         form(5, &[C::Alignment], alignment),
         form(3, &[C::StaticLocal], static_locals),
@@ -19,7 +19,7 @@ pub static TOPIC: Topic = Topic {
         form(3, &[C::ReferenceChain], references::chain),
         form(1, &[C::ThreadLocal], thread_local),
         form(2, &[C::Atomic], atomics::operators),
-        form(1, &[C::AtomicAggregate, C::Atomic], atomics::aggregates),
+        form(2, &[C::AtomicAggregate, C::Atomic], atomics::aggregates),
         form(2, &[C::AtomicFunction, C::Atomic], atomics::standard_functions),
         form(1, &[C::AtomicBuiltin], atomics::builtins),
         form(1, &[C::SyncBuiltin], atomics::sync_builtins),
@@ -72,7 +72,14 @@ fn aligned_objects(g: &mut Generator) {
         let name = g.name("v");
         g.write(storage.scope(), format!("{class}char before_{name} = 0;"));
         let declaration = match kind {
-            C::Alignas => format!("{class}_Alignas({bytes}) {}", ty.declare(&name)),
+            C::Alignas => {
+                // The strictest one counts.
+                let other =
+                    g.pick(&["", "", "_Alignas(0) ", "_Alignas(16) ", "_Alignas(long double) "]);
+                let mut specifiers = [class, other, &format!("_Alignas({bytes}) ")];
+                specifiers.rotate_left(g.below(3));
+                specifiers.concat() + &ty.declare(&name)
+            }
             C::Aligned => declare_with(g, class, &ty, &name, &format!("aligned({bytes})")),
             C::AlignedTypedef => format!("{class}Aligned@ {name}"),
             _ => format!("{class}{}", ty.declare(&name)),

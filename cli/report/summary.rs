@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use diffboard_engine::write_up::{Likeness, Origin, WriteUp, join_alike};
+use diffboard_engine::write_up::{Likeness, Origin, WriteUp, by_title, join_alike};
 use diffboard_manifest::wording::Names;
 use diffboard_manifest::{
     Bucket, Candidate, Case, Comparison, Group, Manifest, Outcome, ProofStatus, Row, Ruling, Side,
@@ -109,13 +109,8 @@ impl<'a> Shown<'a> {
 
     /// The title of each, with the number of its cases, the most needed first.
     pub fn missing_features(&self) -> Vec<(String, usize)> {
-        let mut counts = BTreeMap::<String, usize>::new();
-        for case in self.listed().filter(|case| case.is_missing_feature()) {
-            *counts.entry(self.manifest.cause_title(case).unwrap_or_default()).or_default() += 1;
-        }
-        let mut counts = Vec::from_iter(counts);
-        counts.sort_by_key(|(_, cases)| std::cmp::Reverse(*cases));
-        counts
+        let features = by_title(self.manifest, self.listed().filter(|it| it.is_missing_feature()));
+        features.into_iter().map(|(title, cases)| (title, cases.len())).collect()
     }
 
     /// Errors and skips that have no signature, by their reason.

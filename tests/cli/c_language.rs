@@ -100,7 +100,7 @@ fn a_wrong_result_is_named_after_its_construct_and_reduced() {
     needs!("tcc");
     let sandbox = faulty("tcc", SHORT_RANGE);
 
-    let keys = "reference = 'tcc'\ntopics = 'initialisers'\nwithout = ['c11', 'c23']\ncount = 55";
+    let keys = "reference = 'tcc'\ntopics = 'initialisers'\nwithout = ['c11', 'c23']\ncount = 150";
     let suite =
         format!("[suite.c]\noracle = 'c-language'\nsubject = '{{checkout}}/faulty'\n{keys}\n");
     sandbox.gcc_project(&suite).commit("Start");
@@ -163,7 +163,7 @@ fn a_level_at_which_nothing_builds_is_one_cause() {
 fn batches_give_the_verdicts_of_single_cases() {
     needs!("tcc");
     let sandbox = Sandbox::new();
-    let arguments = "--subject tcc --count 6 --set topics=variable-arrays";
+    let arguments = "--subject tcc --count 14 --set topics=variable-arrays";
     let [joint, apart] =
         ["", "--reference-mode"].map(|mode| try_json(&sandbox, &format!("{arguments} {mode}"), 1));
     assert_eq!(joint["cases"], apart["cases"]);
@@ -198,7 +198,7 @@ fn cases_of(topic: &str) -> impl Iterator<Item = Case> {
 
 /// The keys that leave only those cases of a topic that are about `subject`.
 fn only(topic: &str, subject: Construct) -> String {
-    let all = cases_of(topic).take(250);
+    let all = cases_of(topic).take(400);
     let others: BTreeSet<_> = all.map(|case| case.subject()).filter(|it| *it != subject).collect();
     let names = Vec::from_iter(others.into_iter().map(Construct::name));
     format!("--set topics={topic} --set without={}", names.join(","))
@@ -206,9 +206,9 @@ fn only(topic: &str, subject: Construct) -> String {
 
 #[test]
 fn a_refused_feature_is_one_cause_that_says_so() {
-    let sandbox = faulty("gcc", "s/_Complex/lacking type/");
+    let (sandbox, keys) = (Sandbox::new(), only("extensions", Construct::Complex));
     let arguments =
-        format!("--subject ./faulty --count 2 {}", only("extensions", Construct::Complex));
+        format!("--subject 'gcc -D_Complex=lacking' --count 2 {keys},complex-extension");
     let report = try_json(&sandbox, &arguments, 1);
     assert_eq!(baseline(&report, "c-language"), "0/0/2");
     for case in failures(&report) {

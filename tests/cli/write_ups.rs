@@ -24,7 +24,7 @@ fn tccs_bugs_are_reduced_unasked_and_its_missing_features_are_kept_apart() {
     needs!("tcc");
     let sandbox = Sandbox::new();
     let suite =
-        "oracle = 'c-language'\nsubject = 'tcc'\ntopics = 'initialisers,storage'\ncount = 50";
+        "oracle = 'c-language'\nsubject = 'tcc'\ntopics = 'initialisers,storage'\ncount = 64";
     sandbox.write("diffboard.toml", format!("[suite.c]\n{suite}\n")).commit("Start");
     let run = sandbox.run("run").exits(0).says("reduced from").says("$ tcc ");
     let run = run.says("with a feature that tcc lacks").says("\n  tcc lacks `<stdatomic.h>`: ");

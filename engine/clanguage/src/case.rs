@@ -13,7 +13,9 @@ pub const REVISION: u32 = 5;
 
 /// Of the cases about C99, the share that keep to it wherever they have a choice, and to a random
 /// part of it, so that a young compiler gets far enough to show its other bugs.
-const PLAIN_SHARE: f64 = 0.35;
+const PLAIN_SHARE: f64 = 0.4;
+/// What such a case leaves out: a share of the unusual constructs, and one of the everyday ones.
+const LEFT_OUT: [(f64, f64); 3] = [(0.4, 0.0), (0.4, 0.0), (0.9, 0.25)];
 
 /// A few lines of C that print named observations about one topic.
 #[derive(Clone)]
@@ -36,8 +38,12 @@ impl Case {
         banned.insert(Construct::Accumulator);
         let is_extension = |it: &Construct| Dialect::EXTENSIONS.contains(&it.dialect());
         if random.chance(PLAIN_SHARE) && !is_extension(&form.needs[0]) {
-            let unusual = Construct::all().filter(|it| !it.is_everyday());
-            banned.extend(unusual.filter(|it| is_extension(it) || random.chance(0.4)));
+            let (unusual, everyday) = random.pick(&LEFT_OUT);
+            let share = |it: &Construct| if it.is_everyday() { everyday } else { unusual };
+            banned
+                .extend(Construct::all().filter(|it| is_extension(it) || random.chance(share(it))));
+            // Most forms also print sizes, and one wrong size would hide whether the rest is right.
+            banned.extend(random.chance(0.4).then_some(Construct::Size));
             banned.retain(|it| !form.needs.contains(it));
         }
         let size = Size { nesting: 1, depth: 1, ..Size::default() };

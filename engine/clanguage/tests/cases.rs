@@ -14,7 +14,7 @@ fn a_revision_gives_the_same_cases_everywhere() {
     let text: String = cases(20260830, 400, &Constructs::new()).iter().map(Case::text).collect();
     let checksum =
         text.bytes().fold(0u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into()));
-    assert_eq!((REVISION, checksum), (5, 528914669));
+    assert_eq!((REVISION, checksum), (5, 3094751780));
 }
 
 #[test]
@@ -82,6 +82,19 @@ fn reducing_keeps_what_fails_and_drops_the_rest() {
     assert!(has_range(&small));
     assert!(large.text().lines().count() > 30, "{}", large.text());
     assert!(small.text().lines().count() <= 20, "{}", small.text());
+}
+
+#[test]
+fn a_macro_goes_with_the_last_that_names_it() {
+    let is_quoting = |case: &Case| case.text().contains("show_tokens(TEXT(V(");
+    let case = cases(8, 1500, &Constructs::new()).into_iter().find(is_quoting).unwrap();
+    let used = case.without_unused_macros().text();
+    assert!(["#define QUOTE", "#define TEXT", "#define V("].iter().all(|it| used.contains(it)));
+
+    // `QUOTE` is only named by `TEXT`, and that only by the observations.
+    let silent = case.with_one_observation(|_| Ok::<_, ()>(Some(0))).unwrap();
+    assert!(silent.text().contains("#define QUOTE"));
+    assert!(!silent.without_unused_macros().text().contains("QUOTE"));
 }
 
 #[test]

@@ -1,12 +1,10 @@
 //! The text of a ticket that diffboard writes: write-ups as Markdown.
 
-use std::collections::BTreeMap;
-
 use diffboard_manifest::visible::markdown_phrase;
 use diffboard_manifest::{Case, Commit, Exhibit, Manifest, Row, digest, wording};
 
 use super::scope::{Scope, front_matter};
-use crate::write_up::{WriteUp, plain};
+use crate::write_up::{WriteUp, by_title, plain};
 
 /// Markdown shows neither mark. The second has a digest of the text between them.
 const START: &str = "[//]: # (diffboard keeps this part up to date, unless you edit it)\n\n";
@@ -105,17 +103,11 @@ impl Drafter<'_> {
 
 /// A table of the features that these cases need, the most needed first.
 pub(super) fn features(manifest: &Manifest, cases: &[&Case]) -> String {
-    let mut by_title = BTreeMap::<String, Vec<&Case>>::new();
-    for case in cases {
-        by_title.entry(manifest.cause_title(case).unwrap_or_default()).or_default().push(case);
-    }
-    let mut rows = Vec::from_iter(by_title);
-    rows.sort_by_key(|(_, cases)| std::cmp::Reverse(cases.len()));
     let mut text = "These are no wrong code: the compiler refuses even the plainest use of each \
                     feature. `without` in the config leaves a feature out of the generated programs.\n\n\
                     | feature | cases | what happens |\n|---|---|---|\n"
         .to_owned();
-    for (title, cases) in rows {
+    for (title, cases) in by_title(manifest, cases.iter().copied()) {
         let names = wording::Names::of(&manifest.suites[cases[0].suite()]);
         let note = wording::note(cases[0], &names).unwrap_or_default();
         let [title, note] = [title, note].map(|it| markdown_phrase(&it).replace("\\|", "|"));

@@ -37,6 +37,21 @@ pub struct WriteUp<'a> {
     pub origin: Option<Origin>,
 }
 
+/// The cases under the titles of their causes, the largest first. A feature that a compiler lacks
+/// has one title in every oracle.
+pub fn by_title<'c>(
+    manifest: &Manifest,
+    cases: impl IntoIterator<Item = &'c Case>,
+) -> Vec<(String, Vec<&'c Case>)> {
+    let mut titles = BTreeMap::<String, Vec<&Case>>::new();
+    for case in cases {
+        titles.entry(manifest.cause_title(case).unwrap_or_default()).or_default().push(case);
+    }
+    let mut titles = Vec::from_iter(titles);
+    titles.sort_by_key(|(_, cases)| std::cmp::Reverse(cases.len()));
+    titles
+}
+
 /// Makes write-ups from verdicts, and from what is kept beside them.
 #[derive(Clone, Debug, Default)]
 pub struct Writer {

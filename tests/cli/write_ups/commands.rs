@@ -13,7 +13,7 @@ const SUITES: &[(&str, &str)] = &[
     ("layout", "subject = 'gcc -fpack-struct=2'\ncount = 3"),
     ("layout-bits", "subject = 'gcc -mms-bitfields'\ncount = 3"),
     ("probes", "subject = 'gcc -funsigned-char'\nfiles = 'cases/sign.c'\nsecond_reference = ''"),
-    ("c-language", "subject = 'tcc'\ntopics = 'initialisers'\ncount = 6"),
+    ("c-language", "subject = 'tcc'\ntopics = 'initialisers'\ncount = 8"),
     ("c-optimiser", "subject = 'tcc -Dshort=char'\ncount = 1"),
     ("c-diagnostics", "subject = 'tcc'\ntopics = 'address-register'\ncount = 1"),
     ("calls", "subject = 'gcc -fpcc-struct-return'\nfiles = 'cases/api.h'"),

@@ -335,6 +335,7 @@ constructs! {
         CommonSubexpression "common subexpressions",
         RangeCheck "range checks",
         JumpIntoBlock "jumps into a block",
+        StructArgument "structs and unions as arguments and results",
         CopyInitialiser "structs and unions that are initialised from a value",
         Vla "variable-length arrays",
         LongDouble "`long double`",

@@ -21,15 +21,3 @@ fn macro_of(line: &str) -> Option<&str> {
 pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_macro_goes_with_the_last_that_names_it() {
-        let kept = "#define A 1\n#define B(x) A\n#define LONG \\\n  2\nB(AB)\n#undef A\n";
-        let text = format!("#define QUOTE(x) #x\n#define TEXT(x) QUOTE(x)\n{kept}#undef TEXT\n");
-        assert_eq!(without_unused_macros(&text), kept);
-    }
-}

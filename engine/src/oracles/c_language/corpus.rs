@@ -3,14 +3,13 @@
 use diffboard_clanguage::{
     Case, Constructs, REVISION, Sources, TOPICS, Topic, requirements, target_dependent,
 };
-use diffboard_manifest::Bucket;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::printed::program;
 use super::without::{Without, words};
 use crate::config::Strings;
-use crate::differential::{Compiler, Executor, Pipeline};
+use crate::differential::{Compiler, Executor, Goal, Pipeline, Program};
 use crate::{Error, Result, SuiteContext, parallel, suggest};
 
 const DEFAULT_SEED: u64 = 20260830;
@@ -117,11 +116,10 @@ impl Corpus {
 fn lacked_by(executor: &Executor<'_>, reference: &Compiler<'_>) -> Result<Constructs> {
     let lacked =
         parallel::map(executor.context.engine.jobs, requirements(), |(construct, text)| {
+            let program = Program { goal: Goal::Compile, ..program(Sources::one_file(text)) };
             // Any other failure shows again in the cases, as an error of the reference.
-            let built = executor.run(reference, &program(Sources::one_file(text)))?;
-            Ok(built
-                .is_err_and(|failure| failure.bucket == Bucket::CompileFail)
-                .then_some(construct))
+            let is_refused = executor.run(reference, &program)?.is_ok_and(|it| it.is_refused());
+            Ok(is_refused.then_some(construct))
         })?;
     Ok(lacked.into_iter().flatten().collect())
 }

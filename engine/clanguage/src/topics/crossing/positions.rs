@@ -141,7 +141,7 @@ fn open_scope(g: &mut Generator, opening: C) -> String {
 fn in_function(g: &mut Generator, mut statements: Vec<Stmt>) {
     let (name, kinds) = (
         g.name("f"),
-        [C::Plain, C::Inline, C::Inline, C::Variadic, C::OldStyleDefinition, C::StructValue],
+        [C::Plain, C::Inline, C::Inline, C::Variadic, C::OldStyleDefinition, C::StructArgument],
     );
     statements = vec![Stmt::Block(statements)];
     let (head, first, last) = match g.choose(&kinds) {
@@ -154,7 +154,7 @@ fn in_function(g: &mut Generator, mut statements: Vec<Stmt>) {
         C::OldStyleDefinition => {
             (format!("static int {name}(a, b) short b; int a;"), "", "return a + b;")
         }
-        C::StructValue => {
+        C::StructArgument => {
             global!(g, "struct {name} {{ int m[5], sum; }};");
             statements.push(Stmt::Written(format!(
                 "struct {name} r = {{{{0}}}};\nr.sum = a + b;\nreturn r;"

@@ -78,7 +78,9 @@ pub fn wrapped(g: &mut Generator, inner: Expr, mode: Mode) -> Expr {
             }
         }
         C::Call | C::Variadic | C::ManyArguments | C::StructValue
-            if g.type_scope == Scope::File =>
+            if g.type_scope == Scope::File
+                && (ty.record().is_none() && wrapper != C::StructValue
+                    || g.take(C::StructArgument)) =>
         {
             through_function(g, &ty, &x, wrapper)
         }

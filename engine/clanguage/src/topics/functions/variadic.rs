@@ -14,7 +14,7 @@ pub fn arguments(g: &mut Generator) {
         false => g.list(0, 2, |g, _| value_type(g)),
     };
     named.push(g.variant(&[(C::Plain, Scalar::Int), (C::Floating, Scalar::Double)]).into());
-    let types = match g.uses(C::Struct, 0.25) {
+    let types = match g.uses(C::StructArgument, 0.25) {
         true => g.list(1, 3, |g, _| two_register_struct(g)),
         false => parameter_types(g),
     };

@@ -207,30 +207,36 @@ fn compound_literal(g: &mut Generator) {
         let name = g.object(storage, &Type::clone(element).pointer(), Some(&literal));
         return initialiser.show(g, &name);
     }
-    let name = match g.choose(&[C::Plain, C::StructValue, C::Assignment, C::Argument, C::Struct]) {
-        C::Struct if storage == Storage::Automatic || g.take(C::FoldedConstant) => {
-            let outer =
-                g.struct_of(vec![Member::new("first", Scalar::Int), Member::new("m", ty.clone())]);
-            format!("{}.m", g.object(storage, &outer, Some(&format!("{{1, {literal}}}"))))
-        }
-        C::StructValue if storage == Storage::Automatic || g.take(C::FoldedConstant) => {
-            g.object(storage, ty, Some(&literal))
-        }
-        C::Assignment => {
-            let name = g.object(storage, ty, None);
-            local!(g, "{name} = {literal};");
-            name
-        }
-        C::Argument => {
-            let name = g.name("f");
-            let head = format!("static void {name}({})", ty.declare("x"));
-            define(g, &head, |g| initialiser.show(g, "x"));
-            return local!(g, "{name}({literal});");
-        }
-        _ => {
-            format!("(*{})", g.object(storage, &ty.clone().pointer(), Some(&format!("&{literal}"))))
-        }
-    };
+    let name =
+        match g.choose(&[C::Plain, C::StructValue, C::Assignment, C::StructArgument, C::Struct]) {
+            C::Struct if storage == Storage::Automatic || g.take(C::FoldedConstant) => {
+                let outer = g.struct_of(vec![
+                    Member::new("first", Scalar::Int),
+                    Member::new("m", ty.clone()),
+                ]);
+                format!("{}.m", g.object(storage, &outer, Some(&format!("{{1, {literal}}}"))))
+            }
+            C::StructValue if storage == Storage::Automatic || g.take(C::FoldedConstant) => {
+                g.object(storage, ty, Some(&literal))
+            }
+            C::Assignment => {
+                let name = g.object(storage, ty, None);
+                local!(g, "{name} = {literal};");
+                name
+            }
+            C::StructArgument => {
+                let name = g.name("f");
+                let head = format!("static void {name}({})", ty.declare("x"));
+                define(g, &head, |g| initialiser.show(g, "x"));
+                return local!(g, "{name}({literal});");
+            }
+            _ => {
+                format!(
+                    "(*{})",
+                    g.object(storage, &ty.clone().pointer(), Some(&format!("&{literal}")))
+                )
+            }
+        };
     initialiser.show(g, &name);
 }
 

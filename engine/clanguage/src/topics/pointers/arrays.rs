@@ -21,7 +21,8 @@ pub fn rows(g: &mut Generator) {
     local!(g, "{}{array}[{}] = ++n;", loops.collect::<String>(), counters.join("]["));
 
     let mut access = Lvalue::new(&array, &ty);
-    for length in &lengths[..g.below(lengths.len())] {
+    let depth = g.pick(&[0, 1, 1, lengths.len() - 1]);
+    for length in &lengths[..depth] {
         let index = g.below(*length);
         let path = maybe_variable_subscripts(g, &format!("[{index}]"));
         access = access.follow(g, &path);
@@ -41,7 +42,7 @@ pub fn rows(g: &mut Generator) {
         observe(g, "element", scalar, &format!("{pointer}{path}"));
     };
     let row = Type::clone(&row);
-    match g.choose(&[C::Plain, C::Argument, C::Argument, C::ArrayPointer]) {
+    match g.choose(&[C::Plain, C::Plain, C::Argument, C::Argument, C::ArrayPointer]) {
         C::Argument => {
             let bound = g.variant(&[
                 (C::Plain, String::new()),
@@ -68,7 +69,7 @@ pub fn rows(g: &mut Generator) {
             read(g, &format!("(*{pointer})"));
         }
         _ => {
-            let pointer = match g.uses(C::Struct, 0.5) {
+            let pointer = match g.uses(C::Struct, 0.4) {
                 true => {
                     let holder = g.struct_of(vec![Member::new("rows", row.clone().pointer())]);
                     let object = g.variable(holder.clone(), &format!("{{{access}}}"));

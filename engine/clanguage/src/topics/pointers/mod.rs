@@ -14,7 +14,7 @@ pub static TOPIC: Topic = Topic {
     forms: &[
         form(4, &[C::PointerArithmetic], walk),
         form(6, &[C::MemberAccess], nested_access),
-        form(4, &[C::MultidimensionalArray], arrays::rows),
+        form(5, &[C::MultidimensionalArray], arrays::rows),
         form(6, &[C::Decay], arrays::decay),
         form(2, &[C::PointerAsInteger], conversions),
         form(2, &[C::Pointer], idioms),

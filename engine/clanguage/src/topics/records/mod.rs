@@ -84,14 +84,14 @@ fn copy(g: &mut Generator) {
     local!(g, "int i, sum = 0;");
     local!(g, "for (i = 0; i < {length}; i++) source.m[i] = i % 100 + 1;");
     let value = match g.choose(&[C::Plain, C::Plain, C::Argument, C::Return]) {
-        C::Argument => {
+        C::Argument if g.take(C::StructArgument) => {
             global!(
                 g,
                 "static {ty} pass@(int before, {ty} x, int after) {{ x.m[0] += after - before; return x; }}"
             );
             "pass@(1, source, 2)"
         }
-        C::Return => {
+        C::Return if g.take(C::StructArgument) => {
             global!(g, "static {ty} fetch@({ty} *x) {{ return *x; }}");
             "fetch@(&source)"
         }

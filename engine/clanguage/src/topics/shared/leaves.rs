@@ -45,7 +45,20 @@ fn number(g: &mut Generator, ty: Scalar, width: Option<u32>, mode: Mode) -> Expr
         }
         _ => Range::of(ty),
     };
-    let value = match g.sometimes(0.35, &[C::InitialiserExpression, C::BoundaryValue]) {
+    let value = match g.sometimes(
+        0.4,
+        &[
+            C::InitialiserExpression,
+            C::BoundaryValue,
+            C::InitialiserExpression,
+            C::BoundaryValue,
+            C::Cast,
+        ],
+    ) {
+        C::Cast => {
+            let (from, value) = (g.integer_type(), Expr::int(g.between(1, 300) as i128));
+            g.cast_to(from, value)
+        }
         C::InitialiserExpression => {
             let (mode, depth) =
                 (if width.is_some() { mode.without_reals() } else { mode }, g.below(2));
@@ -127,7 +140,11 @@ pub fn show_leaves(g: &mut Generator, name: &str, ty: &Type, object: &str) {
 
 /// A type that can be passed, returned and assigned.
 pub fn value_type(g: &mut Generator) -> Type {
-    g.part(|g| match g.sometimes(0.35, &[C::Struct, C::Struct, C::Struct, C::Union]) {
+    g.part(|g| if g.uses(C::StructArgument, 0.4) { passed_record(g) } else { g.leaf_type() })
+}
+
+fn passed_record(g: &mut Generator) -> Type {
+    match g.choose(&[C::Struct, C::Struct, C::Struct, C::Union]) {
         // Too large for registers under any calling convention.
         C::Struct if g.uses(C::Array, 0.15) => {
             let member =
@@ -139,7 +156,7 @@ pub fn value_type(g: &mut Generator) -> Type {
         C::Struct => g.record_type(RecordKind::Struct, 4),
         C::Union => g.record_type(RecordKind::Union, 4),
         _ => g.leaf_type(),
-    })
+    }
 }
 
 /// A struct that is packed, or aligned beyond what a stack is.

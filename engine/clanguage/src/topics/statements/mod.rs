@@ -72,7 +72,7 @@ fn switch_values(g: &mut Generator) {
 
 /// Functions whose closing brace is never reached.
 fn function_ends(g: &mut Generator) {
-    let ty = if g.uses(C::Struct, 0.3) { two_register_struct(g) } else { value_type(g) };
+    let ty = if g.uses(C::StructArgument, 0.3) { two_register_struct(g) } else { value_type(g) };
     define(g, &format!("static {}", ty.declare("f@(int n)")), |g| {
         // What a returned pointer leads to must outlive the call.
         let value = match ty.plain() {

@@ -22,9 +22,7 @@ pub fn declared_by_hand(g: &mut Generator) {
 
 /// Its objects, and the functions that take or give more than integers.
 pub fn calls(g: &mut Generator) {
-    // Its headers may define away what other cases use.
-    g.around.is_alone = true;
-    ["errno.h", "stdio.h", "stdlib.h"].into_iter().for_each(|header| g.include(header));
+    ["errno.h", "stdio.h", "stdlib.h"].into_iter().for_each(|header| include_library(g, header));
     match g.choose(&[C::Plain, C::FunctionPointer, C::StructValue, C::VaListArgument, C::Floating])
     {
         C::FunctionPointer => callback(g),
@@ -57,7 +55,6 @@ pub fn calls(g: &mut Generator) {
 
 /// The macros and types of its headers, which need no other library to be linked.
 pub fn headers(g: &mut Generator) {
-    g.around.is_alone = true;
     let (header, uses): (_, &[&str]) = g.pick(&[
         ("assert.h", &["assert(step(1)), 2"][..]),
         ("ctype.h", &["!isdigit(opaque('1'))", "toupper(opaque('a'))", "!(isspace)('\\t')"]),
@@ -69,7 +66,7 @@ pub fn headers(g: &mut Generator) {
         ("time.h", &["gmtime(&(time_t){86400})->tm_mday", "difftime(5, 2)"]),
         ("wchar.h", &["wcslen(L\"a\" \"\\x1234\")", "wcscmp(L\"ab\", L\"a\") > 0"]),
     ]);
-    g.include(header);
+    include_library(g, header);
     g.list(1, 2, |g, _| show!(g, "value", "{}", g.pick(uses)));
 }
 

@@ -3,9 +3,7 @@
 use crate::topics::shared::*;
 
 pub fn jumps(g: &mut Generator) {
-    // Its header may define away what other cases use.
-    g.around.is_alone = true;
-    g.include("setjmp.h");
+    include_library(g, "setjmp.h");
     global!(g, "static jmp_buf there@;");
     define(g, "static void leave@(int depth, int value)", |g| {
         local!(g, "if (depth) leave@(depth - 1, value);");

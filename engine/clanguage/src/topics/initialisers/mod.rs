@@ -47,9 +47,9 @@ impl Initialiser {
                 C::Struct,
                 C::Typedef,
                 C::Union,
-                C::Layout,
+                C::BitField,
             ]) {
-                C::Layout => laid_out(g, ROOM),
+                C::BitField => laid_out(g, ROOM),
                 C::Struct => g.record_type(RecordKind::Struct, ROOM),
                 C::Union => g.record_type(RecordKind::Union, ROOM),
                 C::Typedef => {
@@ -200,8 +200,8 @@ fn compound_literal(g: &mut Generator) {
     let initialiser = Initialiser::new(g, mode);
     let (ty, literal) = (&initialiser.ty, format!("({}){}", initialiser.ty, initialiser.text));
     if let Type::Array(element, _) = ty.plain() {
-        // A label can stand only once in a function.
-        if !literal.contains("goto") {
+        // What a statement declares or labels can stand only once in a function.
+        if !g.used.contains(&C::StatementExpression) {
             show_size!(g, "literal-size", "sizeof({literal})");
         }
         let name = g.object(storage, &Type::clone(element).pointer(), Some(&literal));

@@ -48,3 +48,11 @@ pub fn interlude(g: &mut Generator) {
         nest(g, "", "", |g| g.statement());
     }
 }
+
+/// Includes a header of the C library. For any compiler but gcc and clang, glibc's define
+/// `__attribute__` away, so the case does without attributes and shares no program.
+pub fn include_library(g: &mut Generator, header: &str) {
+    g.around.is_alone = true;
+    g.options.banned.extend([C::Aligned, C::Cleanup, C::Packed]);
+    g.include(header);
+}

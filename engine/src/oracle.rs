@@ -48,7 +48,7 @@ pub struct Kind {
     pub prove: Option<Prove>,
     pub topics: Option<Topics>,
     pub case_files: Option<FindCaseFiles>,
-    /// Whether a case shrinks in a second or two, and every candidate is safe to run. `run` then
+    /// Whether a case shrinks in a few seconds, and every candidate is safe to run. `run` then
     /// reduces each new cause without being asked.
     pub reduces_quickly: bool,
 }

@@ -60,6 +60,16 @@ fn a_program_without_tags_is_standard_c99() {
 }
 
 #[test]
+fn a_refusal_that_its_message_names_is_reduced_unasked() {
+    needs!("tcc");
+    let sandbox = faulty_optimiser(r"/ \^ /i #error no such instruction");
+    let keys = format!("reference = 'tcc'\ncount = 1\nwithout = '{WITHOUT}'");
+    let suite = "[suite.o]\noracle = 'c-optimiser'\nsubject = '{checkout}/faulty'";
+    sandbox.gcc_project(&format!("{suite}\n{keys}\n")).commit("Start");
+    sandbox.run("run").says("no such instruction").says("reduced from");
+}
+
+#[test]
 fn two_bugs_of_one_level_are_two_causes_with_small_programs() {
     needs!("tcc");
     let sandbox = faulty_optimiser(&format!("{LOGICAL_SHIFT};{WRONG_QUOTIENT}"));

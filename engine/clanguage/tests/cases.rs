@@ -14,7 +14,7 @@ fn a_revision_gives_the_same_cases_everywhere() {
     let text: String = cases(20260830, 400, &Constructs::new()).iter().map(Case::text).collect();
     let checksum =
         text.bytes().fold(0u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into()));
-    assert_eq!((REVISION, checksum), (5, 3094751780));
+    assert_eq!((REVISION, checksum), (5, 1923608059));
 }
 
 #[test]
@@ -63,6 +63,14 @@ fn a_banned_construct_is_never_used() {
 }
 
 #[test]
+fn what_every_case_starts_with_needs_no_volatile() {
+    let all = cases(2, 300, &[Construct::Volatile].into());
+    let arithmetic = Vec::from_iter(all.iter().filter(|case| case.topic.name == "arithmetic"));
+    let text = Sources::of(&arithmetic).files.remove(0).1;
+    assert!(text.contains("dirty_stack();") && !text.contains("volatile"), "{text}");
+}
+
+#[test]
 fn taking_out_an_unused_construct_changes_nothing() {
     for case in cases(3, 300, &Constructs::new()) {
         let unused = Construct::all().find(|it| !case.constructs().contains(it)).unwrap();
@@ -82,6 +90,15 @@ fn reducing_keeps_what_fails_and_drops_the_rest() {
     assert!(has_range(&small));
     assert!(large.text().lines().count() > 30, "{}", large.text());
     assert!(small.text().lines().count() <= 20, "{}", small.text());
+}
+
+#[test]
+fn a_failure_around_a_form_is_reduced_without_it() {
+    let has_cleanup = |case: &Case| case.constructs().contains(&Construct::Cleanup);
+    let mut all = cases(4, 1500, &Constructs::new()).into_iter();
+    let whole = all.find(|case| case.topic.name == "constants" && has_cleanup(case)).unwrap();
+    let small = shrink(&whole, |case| Ok::<_, ()>(has_cleanup(case))).unwrap();
+    assert!(!small.constructs().contains(&whole.subject()), "{}", small.text());
 }
 
 #[test]

@@ -9,6 +9,7 @@ use super::Project;
 use crate::oracle::Kind;
 use crate::run::JudgedSuite;
 use crate::store::{Example, ExampleKey};
+use crate::verdict::NEEDS;
 use crate::{Error, ReduceBudget, Result, parallel};
 
 const TIME_FOR_A_CAUSE: Duration = Duration::from_secs(8);
@@ -37,6 +38,8 @@ impl Project {
             group.priority() < Priority::Unclear
                 // One look at a case that hangs would take more than the whole budget.
                 && !group.leader().is_in(Bucket::Timeout)
+                // Only a reduction tells what a case needs, so this one has had its own.
+                && !group.leader().tags.iter().any(|tag| tag.starts_with(NEEDS))
                 && source_bytes(group.leader()) > SMALL_BYTES
                 && self.store.example(suite, commit, &group.cases).is_none()
         });

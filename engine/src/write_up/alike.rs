@@ -8,7 +8,6 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::WriteUp;
-use crate::lab::gist;
 use crate::verdict::NEEDS;
 
 /// One commit often brings in two bugs, so it takes a second change to tell.
@@ -19,7 +18,7 @@ const LEAST_TURNS: usize = 2;
 pub enum Likeness {
     /// A digest of the compiler's name and the smallest program.
     Program(String),
-    /// A digest of the compiler's name and the assertion that fails in it.
+    /// A digest of the compiler's name and the check that fails in it.
     Assertion(String),
     /// What the smallest program cannot do without. A cause that fails in the same `way`, and
     /// needs all that a larger one does, shares this with it.
@@ -35,8 +34,7 @@ impl Likeness {
         let subject = write_up.suite.conditions.get("subject").map_or("", String::as_str);
         let assertion = |exhibit: &Exhibit| match exhibit {
             Exhibit::Log { text, .. } if case.is_in(Bucket::CompilerCrash) => {
-                let message = gist(text.inline()?).filter(|it| it.contains("Assertion"))?;
-                Some(Self::Assertion(digest::short([subject, &message])))
+                Some(Self::Assertion(digest::short([subject, failed_check(text.inline()?)?])))
             }
             _ => None,
         };
@@ -80,6 +78,15 @@ impl Likeness {
     pub fn of_turns(shas: Vec<String>) -> Option<Self> {
         (shas.len() >= LEAST_TURNS).then_some(Self::Turns(shas))
     }
+}
+
+/// The words of a crash that name a place in the compiler's own source.
+fn failed_check(log: &str) -> Option<&str> {
+    static CHECK: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"[^ \n]*:[0-9]+: .*Assertion.*|internal (compiler )?error.* at [^ ]+:[0-9]+")
+            .expect("the pattern is valid")
+    });
+    CHECK.find(log).map(|found| found.as_str())
 }
 
 /// Joins the causes that share a likeness, directly or through a third. The order stays.
@@ -155,6 +162,23 @@ mod tests {
         let causes = [Bucket::OutputDiff, Bucket::RunCrash, Bucket::CompilerCrash];
         let entries = join_alike(causes.into_iter().enumerate().map(cause));
         assert_eq!(entries, [vec![0, 1], vec![2]]);
+    }
+
+    #[test]
+    fn a_crash_is_known_by_its_place_in_the_compiler() {
+        let logs = [
+            (
+                "cc: gen.c:9: put: Assertion `n' failed.\nAborted",
+                Some("gen.c:9: put: Assertion `n' failed."),
+            ),
+            ("internal error at parse.c:1413\n", Some("internal error at parse.c:1413")),
+            (
+                "case.c:3:1: internal compiler error: in fold, at expr.cc:12",
+                Some("internal compiler error: in fold, at expr.cc:12"),
+            ),
+            ("major internal compiler error: case.c, line 3", None),
+        ];
+        logs.into_iter().for_each(|(log, check)| assert_eq!(failed_check(log), check));
     }
 
     #[test]

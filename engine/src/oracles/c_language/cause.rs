@@ -98,15 +98,13 @@ pub(super) fn name_causes(
     }
 
     let trial = Trial { observer, pipeline };
-    let passing = trial
-        .first_that_ends(&searches, |versions| &versions[versions.len().saturating_sub(1)..])?;
-    let open = searches.into_iter().zip(passing).filter(|(_, ending)| ending.is_some());
-    let open = Vec::from_iter(open.map(|(search, _)| search));
-    for (search, ending) in open.iter().zip(trial.first_that_ends(&open, |versions| versions)?) {
-        if let Some(cause) = ending {
-            verdicts[search.place] =
-                verdicts[search.place].clone().signature(signature(cause, search.bucket));
-        }
+    let by_plainest = trial.first_that_ends(&searches, |it| &it[it.len().saturating_sub(1)..])?;
+    let open = searches.into_iter().zip(by_plainest).filter_map(|(it, last)| Some((it, last?)));
+    let (open, lasts): (Vec<_>, Vec<_>) = open.unzip();
+    let by_others = trial.first_that_ends(&open, |it| &it[..it.len() - 1])?;
+    for ((search, earlier), last) in open.iter().zip(by_others).zip(lasts) {
+        let cause = signature(earlier.unwrap_or(last), search.bucket);
+        verdicts[search.place] = verdicts[search.place].clone().signature(cause);
     }
     Ok(verdicts)
 }

@@ -30,6 +30,7 @@ pub static KIND: Kind = Kind {
     checks: "Checks that large generated programs print the same with {subject}, at each level \
              of optimisation, as with {reference}.",
     keys: &["reference", "levels", "seed", "count"],
+    reduces_quickly: true,
     options: Options::of::<Keys>(),
     caches: &RULES.caches,
     check: |context| Corpus::read(context).map(|_| Vec::new()),

@@ -14,7 +14,7 @@ pub static TOPIC: Topic = Topic {
         form(4, &[C::Vla], object),
         form(3, &[C::VlaType, C::Vla, C::Size], type_evaluation),
         form(2, &[C::VlaParameter, C::Vla], parameter),
-        form(2, &[C::VlaLifetime, C::Vla], stack::lifetime),
+        form(2, &[C::VlaLifetime, C::Vla, C::Volatile], stack::lifetime),
         form(2, &[C::Vla], stack::elements),
         form(1, &[C::Alloca], stack::alloca),
     ],

@@ -34,7 +34,9 @@ pub fn anything(g: &mut Generator) -> String {
                 g.value(&ty, Mode::RUN_TIME, 1).argument()
             }
             C::Conditional => g.pick(&["step(98) ? step(99) : 1.5", "step(98) && step(99)"]).into(),
-            C::NullPointer => g.pick(&["*(int *)0", "++*(volatile short *)0"]).into(),
+            C::NullPointer => g
+                .variant(&[(C::Plain, "*(int *)0"), (C::Volatile, "++*(volatile short *)0")])
+                .into(),
             _ if is_in_block && g.chance(0.5) => {
                 g.expression(Mode::RUN_TIME, 1).promoted().argument()
             }

@@ -84,8 +84,9 @@ fn update(g: &mut Generator, slot: &Slot, target: &Lvalue) -> Option<String> {
 /// No call comes between the load and the store of a compound assignment, so it comes before both.
 fn update_after_call(g: &mut Generator) {
     let scalar = g.arithmetic_type().max(Scalar::SignedChar);
-    let (x, name) = (Slot::new(g, scalar, false).lvalue, scalar.name());
-    global!(g, "static int set@(volatile void *p) {{ return *(volatile {name} *)p = 10; }}");
+    let (ty, storage, name) = (Type::from(scalar).array(2), g.storage(), scalar.name());
+    let x = Lvalue::new(g.object(storage, &ty, None), &ty).maybe_indirect(g).follow(g, "[1]");
+    global!(g, "static int set@({name} *p) {{ return *p = 10; }}");
     local!(g, "{x} = 1;\n{x} {}= set@(&{x});", g.pick(&["+", "-", "*"]));
     observe(g, "stored", scalar, &x.to_string());
 }

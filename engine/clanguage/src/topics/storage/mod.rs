@@ -13,7 +13,7 @@ pub static TOPIC: Topic = Topic {
     fault: "a static local is initialised again on each call",
     share: 3,
     forms: &[
-        form(5, &[C::Alignment], alignment),
+        form(5, &[C::Alignment, C::Volatile], alignment),
         form(3, &[C::StaticLocal], static_locals),
         form(3, &[C::Neighbours], neighbours),
         form(3, &[C::ReferenceChain], references::chain),

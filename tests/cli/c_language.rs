@@ -63,7 +63,7 @@ fn gcc_and_clang_agree_on_every_topic() {
 
 #[test]
 fn no_sanitizer_fires() {
-    let checks = "-fsanitize=undefined,float-cast-overflow -fno-sanitize-recover=all";
+    let checks = "-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all";
     build_and_run(&cases_without(&[Dialect::C23], 150), &format!("gcc -w {checks}"));
 }
 

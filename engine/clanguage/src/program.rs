@@ -43,7 +43,8 @@ const HELPERS: [(&str, &str); 12] = [
     (
         "dirty_stack",
         "static void dirty_stack(void) {\n    char bytes[2048];\n    int i;\n    \
-         for (i = 0; i < 2048; i++) bytes[i] = 85;\n    printf(\"%.0s\", bytes);\n}",
+         for (i = 0; i < 2048; i++) bytes[i] = 85;\n    bytes[0] = 0;\n    \
+         printf(\"%s\", bytes);\n}",
     ),
     // It prints nothing, but saves the vector registers where only an aligned stack has room.
     (

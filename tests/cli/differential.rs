@@ -127,6 +127,28 @@ fn a_crash_on_a_batch_alone_is_an_error_of_the_subject() {
 }
 
 #[test]
+fn a_compiler_that_crashes_by_chance_makes_only_that_case_flaky() {
+    needs!("fpc");
+    let sandbox = Sandbox::new();
+    let crashing = r#"top=${0%/*}
+        grep -q cs_Run pasmith.pas && echo >> "$top/calls" &&
+            grep -qw "$(wc -l < "$top/calls")" "$top/crashes" && kill -SEGV $$
+        exec fpc "$@""#;
+    sandbox.script("crashing", crashing);
+    // The calls with that case at which it crashes: its first ones, or none that has it alone at first.
+    for crashes in ["1 2 3 4 5 6", "1 4 7 10 13"] {
+        sandbox.write("calls", "").write("crashes", crashes);
+        let line = "try pasmith --subject './crashing -O-' --count 1 --format json";
+        let report = sandbox.run(&format!("{line} --set rungs=consts,enums,case")).exits(1).json();
+        let failed =
+            report["cases"].as_array().unwrap().iter().filter(|it| it["outcome"] != "pass");
+        let [failed] = Vec::from_iter(failed)[..] else { panic!("{crashes}: {report}") };
+        assert_eq!(failed["bucket"], "UNSTABLE", "{crashes}");
+        assert!(failed["id"].as_str().unwrap().contains("case"), "{crashes}: {failed}");
+    }
+}
+
+#[test]
 fn the_log_shows_each_command_and_each_cache_decision() {
     needs!("tcc");
     let sandbox = Sandbox::new();

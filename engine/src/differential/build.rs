@@ -9,7 +9,7 @@ use regex::Regex;
 use super::{Compiler, Executor, Goal, Program, Run};
 use crate::Result;
 use crate::costs::Cost;
-use crate::lab::{End, Failure, Job, Observation, Ran, Scratch, gist};
+use crate::lab::{End, Failure, Job, Observation, Output, Ran, Scratch, gist};
 use crate::toolchain::{Built, Compile};
 
 static LACKS_MAIN: LazyLock<Regex> = LazyLock::new(|| {
@@ -165,16 +165,16 @@ impl Executor<'_> {
         &self,
         compiler: &Compiler<'_>,
         program: &Program,
-    ) -> Result<Observation<Run>> {
+    ) -> Result<(Observation<Run>, Option<Output>)> {
         let (_scratch, built) = self.build(compiler, program)?;
         Ok(match built {
             Ok(built) => {
                 let output = fs_err::read(&built.path)?;
                 let run =
                     Run { output, cost: cost_of(&built.ran, 0), ..Run::empty(compiler.side()) };
-                built.ran.observe(|_| Ok(run))
+                (built.ran.observe(|_| Ok(run)), Some(built.ran.output().clone()))
             }
-            Err(failure) => Err(failure),
+            Err(failure) => (Err(failure), None),
         })
     }
 

@@ -4,12 +4,15 @@ use diffboard_manifest::{Bucket, Outcome, Row, Side};
 
 use super::answers::{Survey, each_answer};
 use super::judge::Trial;
+use super::limits::CRASH_REPEATS;
 use super::{Attempt, Observer, Pipeline, subject_failure};
 use crate::lab::Observation;
 use crate::{Result, Signature, Verdict};
 
 /// The search for the smallest group that fails ends after this many builds.
 const MOST_BUILDS: usize = 64;
+/// How often each half of a group is tried for a failure that comes by chance.
+const CHANCE_TRIES: usize = 8;
 /// The tag of the case that stands for such a group.
 const GROUP_TAG: &str = "in-a-group";
 
@@ -81,23 +84,38 @@ impl<O: Observer> Company<'_, '_, O> {
         let bucket = bucket.filter(|bucket| *bucket == Bucket::CompilerCrash);
         let shown = self.first_failure(&group, self.answers(&group)?);
         let shown = shown.filter(|(_, it)| bucket.is_none_or(|bucket| it.case().is_in(bucket)));
-        let oracle = self.pipeline.executor.rules.oracle;
-        let flaky = |place: usize, verdict: Verdict| {
-            let name = self.observer.place(self.trials[place].case);
-            Some((place, verdict.by_chance(oracle, &name)))
-        };
-        let bearer = |group: &[usize]| group.iter().copied().find(|it| self.passes(*it));
         let Some(shown) = shown else {
-            let once = unexplained.map(|(_, failure)| Verdict::error(failure.clone()));
-            return Ok(once.and_then(|once| flaky(bearer(&group).unwrap_or(first), once)));
+            let Some((_, once)) = unexplained else { return Ok(None) };
+            return self.by_chance(group, Verdict::error(once.clone()));
         };
 
         let (group, (place, verdict)) = self.smallest(group, shown)?;
-        let place = if self.passes(place) { place } else { bearer(&group).unwrap_or(first) };
         if !verdict.case().is_in(Bucket::Timeout) && !self.fails_again(&group)? {
-            return Ok(flaky(place, verdict));
+            return self.by_chance(group, verdict);
         }
-        Ok(Some((place, self.restated(verdict, &group)?)))
+        let bearer = [place].into_iter().chain(group.clone()).find(|it| self.passes(*it));
+        Ok(Some((bearer.unwrap_or(first), self.restated(verdict, &group)?)))
+    }
+
+    /// A failure that does not repeat is mostly that of one case, which passed alone by chance. So
+    /// the group is halved for as long as a half shows it in several tries.
+    fn by_chance(&self, mut group: Vec<usize>, once: Verdict) -> Result<Option<(usize, Verdict)>> {
+        let fresh = Self { pipeline: self.pipeline.refreshing(Side::Subject), ..*self };
+        let mut tries = 0;
+        while group.len() > 1 && tries < 2 * CHANCE_TRIES {
+            let (first, second) = group.split_at(group.len() / 2);
+            let half = [first, second][tries % 2];
+            tries += 1;
+            let shown = fresh.first_failure(half, fresh.answers(half)?);
+            if shown.is_some_and(|(_, it)| it.case().bucket() == once.case().bucket()) {
+                (group, tries) = (half.to_vec(), 0);
+            }
+        }
+        let flaky = |place: usize| {
+            let name = self.observer.place(self.trials[place].case);
+            (place, once.by_chance(self.pipeline.executor.rules.oracle, &name))
+        };
+        Ok(group.into_iter().find(|place| self.passes(*place)).map(flaky))
     }
 
     fn cases(&self, group: &[usize]) -> Vec<&O::Case> {
@@ -161,7 +179,8 @@ impl<O: Observer> Company<'_, '_, O> {
 
     fn fails_again(&self, group: &[usize]) -> Result<bool> {
         let level = &self.pipeline.sides.levels[0];
-        let runs = self.pipeline.repeats(self.observer, level, &self.cases(group))?;
+        let runs =
+            self.pipeline.rebuilt(self.observer, level, &self.cases(group), CRASH_REPEATS)?;
         let answers = |repeat: usize| runs.iter().map(|own| own[repeat].clone()).collect();
         Ok((0..runs[0].len()).all(|repeat| self.first_failure(group, answers(repeat)).is_some()))
     }

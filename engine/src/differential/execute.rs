@@ -122,7 +122,8 @@ impl<'a> Executor<'a> {
                 return self.interpret(compiler, program, is_repeat);
             }
             Goal::Run => return self.build_and_run(compiler, program, is_repeat),
-            Goal::Preprocess | Goal::Object => self.make(compiler, program)?,
+            Goal::Preprocess => return repeated(is_repeat, |_| self.make(compiler, program)),
+            Goal::Object => self.make(compiler, program)?.0,
             _ if compiler.toolchain.interprets() => {
                 self.interpret(compiler, program, false)?.remove(0)
             }

@@ -12,7 +12,7 @@ pub const OUTPUT_LIMIT_BYTES: usize = 1 << 20;
 /// A build that confirms a failure is run this often.
 const REPEATS: usize = 8;
 /// A wild pointer often crashes many times running by chance.
-const CRASH_REPEATS: usize = 24;
+pub(super) const CRASH_REPEATS: usize = 24;
 /// The repeats end early once they have taken this much CPU time, or ten times as long.
 const REPEAT_CPU: Duration = Duration::from_millis(300);
 

@@ -1,14 +1,21 @@
 //! Makes sure of a failure before the subject is blamed for it, so that chance never reads as a change.
 
+use std::time::{Duration, Instant};
+
 use diffboard_manifest::{Bucket, Outcome, Row, Side, State};
 
 use super::judge::Trial;
+use super::limits::CRASH_REPEATS;
 use super::{Compiler, Observer, Pipeline};
 use crate::lab::{Failure, Observation, without_numbers};
 use crate::{Result, Verdict};
 
 /// Stands for the words of a message that differ from run to run.
 pub(super) const VARYING_PART: &str = "…";
+/// The cases of a batch that crash the compiler share this many builds, but each gets one.
+const CRASH_BUILDS: usize = 8 * CRASH_REPEATS;
+/// Those of one case end after this long.
+const CRASH_BUILD_TIME: Duration = Duration::from_secs(1);
 
 impl Pipeline<'_> {
     pub(super) fn confirm<O: Observer>(
@@ -19,11 +26,21 @@ impl Pipeline<'_> {
         for trial in trials.iter_mut().filter(|trial| trial.fails()) {
             self.excuse_if_undefined(observer, trial)?;
         }
-        let is_diff = |trial: &&mut Trial<'_, O>| {
-            trial.verdict.outcome() == Outcome::Diff && trial.expected().is_some()
-        };
-        self.confirm_reference(observer, trials.iter_mut().filter(is_diff).collect())?;
+        let is_diff = |trial: &Trial<'_, O>| trial.verdict.outcome() == Outcome::Diff;
+        let were_diffs = Vec::from_iter(trials.iter().map(is_diff));
+        self.confirm_subject(observer, trials)?;
+        let diffs = trials.iter_mut().zip(were_diffs).filter(|(it, was)| *was || is_diff(it));
+        let diffs = diffs.map(|(trial, _)| trial).filter(|trial| trial.expected().is_some());
+        self.confirm_reference(observer, diffs.collect())
+    }
 
+    fn confirm_subject<O: Observer>(
+        &self,
+        observer: &O,
+        trials: &mut [Trial<'_, O>],
+    ) -> Result<()> {
+        let crashes = trials.iter().filter(|it| it.verdict.case().is_in(Bucket::CompilerCrash));
+        let builds = (CRASH_BUILDS / crashes.count().max(1)).clamp(1, CRASH_REPEATS);
         let is_open = |trial: &&mut Trial<'_, O>| match trial.fails() {
             // The lab has tried these twice already.
             true => {
@@ -36,7 +53,7 @@ impl Pipeline<'_> {
         alone.extend(self.confirm_together(observer, shared)?);
         for trial in alone {
             self.take_aside(observer, trial)?;
-            self.confirm_alone(observer, trial)?;
+            self.confirm_alone(observer, trial, builds)?;
             // The odd run out may be an old one, from a moment when the machine was in trouble.
             if trial.verdict.varies() && trial.levels.iter().any(|seen| seen.trace.was_cached) {
                 let fresh = self.refreshing(Side::Subject);
@@ -45,7 +62,7 @@ impl Pipeline<'_> {
                 let levels = levels.collect::<Result<_>>()?;
                 let again = self.trial(observer, trial.case, trial.reference.take(), levels);
                 *trial = Trial { failed_in_company: trial.failed_in_company, ..again };
-                fresh.confirm_alone(observer, trial)?;
+                fresh.confirm_alone(observer, trial, builds)?;
             }
         }
         Ok(())
@@ -78,6 +95,7 @@ impl Pipeline<'_> {
                 let levels = std::mem::take(&mut trial.levels);
                 *trial = self.trial(observer, trial.case, Some(seen), levels);
                 if is_steady(trial, &fresh.repeats(observer, reference, &[trial.case])?[0]) {
+                    self.confirm_subject(observer, std::slice::from_mut(trial))?;
                     continue;
                 }
             }
@@ -115,9 +133,15 @@ impl Pipeline<'_> {
 
     /// The verdict stands if every run has it. If some pass and some fail, the case is flaky. If
     /// they fail in several ways, it has one verdict that says so, and none of their output.
-    fn confirm_alone<O: Observer>(&self, observer: &O, trial: &mut Trial<'_, O>) -> Result<()> {
-        let runs = self
-            .at_each_level(|level| Ok(self.repeats(observer, level, &[trial.case])?.remove(0)))?;
+    fn confirm_alone<O: Observer>(
+        &self,
+        observer: &O,
+        trial: &mut Trial<'_, O>,
+        builds: usize,
+    ) -> Result<()> {
+        let runs = self.at_each_level(|level| {
+            Ok(self.rebuilt(observer, level, &[trial.case], builds)?.remove(0))
+        })?;
         let mut verdicts = self.judge_runs(observer, trial, &runs);
         verdicts.push(trial.verdict.clone());
         verdicts
@@ -142,6 +166,28 @@ impl Pipeline<'_> {
             *trial = self.trial(observer, trial.case, trial.reference.take(), levels);
         }
         Ok(())
+    }
+
+    /// As [`Self::repeats`]. A compiler too may crash by chance, so it is called again while it does.
+    pub(super) fn rebuilt<O: Observer>(
+        &self,
+        observer: &O,
+        level: &Compiler<'_>,
+        cases: &[&O::Case],
+        builds: usize,
+    ) -> Result<Vec<Vec<Observation<O::Answer>>>> {
+        let crashes = |run: &Observation<O::Answer>| {
+            run.as_ref().is_err_and(|failure| failure.bucket == Bucket::CompilerCrash)
+        };
+        let (started, mut all) = (Instant::now(), self.repeats(observer, level, cases)?);
+        for _ in 1..builds {
+            if !all[0].iter().all(crashes) || started.elapsed() > CRASH_BUILD_TIME {
+                break;
+            }
+            let more = self.repeats(observer, level, cases)?;
+            all.iter_mut().zip(more).for_each(|(own, more)| own.extend(more));
+        }
+        Ok(all)
     }
 
     fn at_each_level<T>(&self, work: impl Fn(&Compiler<'_>) -> Result<T>) -> Result<Vec<T>> {

@@ -127,23 +127,28 @@ fn a_crash_on_a_batch_alone_is_an_error_of_the_subject() {
 }
 
 #[test]
-fn a_compiler_that_crashes_by_chance_makes_only_that_case_flaky() {
+fn a_compiler_that_crashes_by_chance_fails_only_the_case_that_makes_it() {
     needs!("fpc");
-    let sandbox = Sandbox::new();
-    let crashing = r#"top=${0%/*}
-        grep -q cs_Run pasmith.pas && echo >> "$top/calls" &&
-            grep -qw "$(wc -l < "$top/calls")" "$top/crashes" && kill -SEGV $$
-        exec fpc "$@""#;
-    sandbox.script("crashing", crashing);
-    // The calls with that case at which it crashes: its first ones, or none that has it alone at first.
-    for crashes in ["1 2 3 4 5 6", "1 4 7 10 13"] {
-        sandbox.write("calls", "").write("crashes", crashes);
+    // At which of its calls with that case it crashes, and what it does at the others.
+    for (crashes, otherwise, bucket) in [
+        ("1|2|3|4|5|6", ":", "UNSTABLE"),
+        ("1|4|7|10|13", ":", "UNSTABLE"),
+        ("1|2|4|5|7|8", "echo Error: no; exit 1", "COMPILER_CRASH"),
+    ] {
+        let sandbox = Sandbox::new();
+        let crashing = format!(
+            r#"calls=${{0%/*}}/calls
+            grep -q cs_Run pasmith.pas && echo >> "$calls" &&
+                case $(wc -l < "$calls") in {crashes}) kill -SEGV $$;; *) {otherwise};; esac
+            exec fpc "$@""#
+        );
+        sandbox.script("crashing", &crashing);
         let line = "try pasmith --subject './crashing -O-' --count 1 --format json";
         let report = sandbox.run(&format!("{line} --set rungs=consts,enums,case")).exits(1).json();
         let failed =
             report["cases"].as_array().unwrap().iter().filter(|it| it["outcome"] != "pass");
         let [failed] = Vec::from_iter(failed)[..] else { panic!("{crashes}: {report}") };
-        assert_eq!(failed["bucket"], "UNSTABLE", "{crashes}");
+        assert_eq!(failed["bucket"], bucket, "{crashes}");
         assert!(failed["id"].as_str().unwrap().contains("case"), "{crashes}: {failed}");
     }
 }

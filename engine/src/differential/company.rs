@@ -62,8 +62,11 @@ impl<O: Observer> Company<'_, '_, O> {
         let was_troubled = !survey.failed.is_empty()
             || passing.iter().any(|place| self.trials[*place].failed_in_company);
 
-        // A refusal is explained by any case that fails alone, and a crash only by a crash.
+        // A refusal is explained by any case that fails alone, and a crash only by a crash, which
+        // a case that varies may have had.
         let explains = |place: &usize, bucket: Bucket| match bucket {
+            _ if self.trials[*place].verdict.varies() => true,
+
             Bucket::CompilerCrash => self.trials[*place].levels[level]
                 .answer
                 .as_ref()
@@ -90,7 +93,7 @@ impl<O: Observer> Company<'_, '_, O> {
         };
 
         let (group, (place, verdict)) = self.smallest(group, shown)?;
-        if !verdict.case().is_in(Bucket::Timeout) && !self.fails_again(&group)? {
+        if !verdict.case().is_in(Bucket::Timeout) && !self.fails_again(&group, &verdict)? {
             return self.by_chance(group, verdict);
         }
         let bearer = [place].into_iter().chain(group.clone()).find(|it| self.passes(*it));
@@ -106,8 +109,7 @@ impl<O: Observer> Company<'_, '_, O> {
             let (first, second) = group.split_at(group.len() / 2);
             let half = [first, second][tries % 2];
             tries += 1;
-            let shown = fresh.first_failure(half, fresh.answers(half)?);
-            if shown.is_some_and(|(_, it)| it.case().bucket() == once.case().bucket()) {
+            if self.failure_like(&once, half, fresh.answers(half)?).is_some() {
                 (group, tries) = (half.to_vec(), 0);
             }
         }
@@ -150,6 +152,16 @@ impl<O: Observer> Company<'_, '_, O> {
         group.iter().zip(answers).map(verdict).find(is_failure)
     }
 
+    fn failure_like(
+        &self,
+        other: &Verdict,
+        group: &[usize],
+        answers: Vec<Observation<O::Answer>>,
+    ) -> Option<(usize, Verdict)> {
+        let shown = self.first_failure(group, answers);
+        shown.filter(|(_, it)| it.case().bucket() == other.case().bucket())
+    }
+
     /// Drops ever shorter runs of cases, for as long as the rest fails in the same way.
     fn smallest(
         &self,
@@ -164,11 +176,9 @@ impl<O: Observer> Company<'_, '_, O> {
             let rest = [&group[..start], &group[end..]].concat();
             builds -= 1;
             let answers = if rest.len() < 2 { Vec::new() } else { self.answers(&rest)? };
-            match self.first_failure(&rest, answers) {
-                Some(next) if next.1.case().bucket() == shown.1.case().bucket() => {
-                    (group, shown) = (rest, next);
-                }
-                _ => start = end,
+            match self.failure_like(&shown.1, &rest, answers) {
+                Some(next) => (group, shown) = (rest, next),
+                None => start = end,
             }
             if start >= group.len() {
                 (length, start) = (length.min(group.len()) / 2, 0);
@@ -177,12 +187,13 @@ impl<O: Observer> Company<'_, '_, O> {
         Ok((group, shown))
     }
 
-    fn fails_again(&self, group: &[usize]) -> Result<bool> {
+    fn fails_again(&self, group: &[usize], once: &Verdict) -> Result<bool> {
         let level = &self.pipeline.sides.levels[0];
         let runs =
             self.pipeline.rebuilt(self.observer, level, &self.cases(group), CRASH_REPEATS)?;
         let answers = |repeat: usize| runs.iter().map(|own| own[repeat].clone()).collect();
-        Ok((0..runs[0].len()).all(|repeat| self.first_failure(group, answers(repeat)).is_some()))
+        Ok((0..runs[0].len())
+            .all(|repeat| self.failure_like(once, group, answers(repeat)).is_some()))
     }
 
     /// The verdict under a cause of its own, with the group's program.

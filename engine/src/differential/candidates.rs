@@ -11,7 +11,7 @@ const BATCH_BYTES: usize = 4000;
 
 /// How a case fails at one level: with a wrong answer, or in a bucket and with a message.
 ///
-/// Every candidate must be a valid program. None comes again for another subject, so none is cached.
+/// Every candidate must be a valid program.
 pub struct SameFailure<'a, O> {
     pipeline: Pipeline<'a>,
     observer: &'a O,

@@ -47,9 +47,10 @@ impl<'a> Executor<'a> {
         Self { is_patient: false, ..self }
     }
 
+    /// While a bug stays, each commit's reduction puts the same candidates to the reference.
     pub(super) fn for_candidates(self) -> Self {
         let rules = Rules { endless_after: Some(CANDIDATE_TIME_LIMIT), ..self.rules };
-        Self { rules, is_patient: false, ..self.without_cache() }
+        Self { rules, is_patient: false, caches: [self.caches[0].off(), self.caches[1]], ..self }
     }
 
     /// Runs one side's programs afresh, and replaces what the cache has of them.

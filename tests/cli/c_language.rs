@@ -61,6 +61,26 @@ fn gcc_and_clang_agree_on_every_topic() {
     assert_eq!(case(&report, "initialisers-20260830-r3")["outcome"], "pass");
 }
 
+/// Otherwise every compiler would seem to lack the construct.
+#[test]
+fn the_plainest_use_of_each_construct_is_valid() {
+    needs!("clang");
+    let sandbox = Sandbox::new();
+    let is_refused = |(_, text): &(Construct, String)| {
+        let check = "gcc -std=gnu2x -fsyntax-only a.c || clang -fsyntax-only a.c";
+        !sandbox
+            .write("a.c", text)
+            .program("sh")
+            .args(["-c", check])
+            .output()
+            .unwrap()
+            .status
+            .success()
+    };
+    let uses = Construct::all().filter_map(|it| Some((it, it.plainest_use()?)));
+    assert_eq!(Vec::from_iter(uses.filter(is_refused)), []);
+}
+
 #[test]
 fn no_sanitizer_fires() {
     let checks = "-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all";
@@ -89,6 +109,12 @@ fn a_lacking_construct_is_one_cause_on_any_seed_and_hides_no_other_case() {
         let report = try_json(&sandbox, &arguments, 1);
         assert_eq!(signatures(&report), ["c-language-long-double-compile-fail"].into());
         assert!(failures(&report).len() < 6);
+        // C demands it, so it is no missing feature.
+        assert_eq!(report["groups"][0]["title"], "faulty rejects valid code with `long double`");
+        assert_eq!(
+            failures(&report)[0]["note"].as_str().unwrap().matches("refuses even").count(),
+            1
+        );
     }
     let arguments = "--subject ./faulty --seed 2 --count 7 --set topics=arithmetic";
     try_json(&sandbox, &format!("{arguments} --set without=long-double"), 0);

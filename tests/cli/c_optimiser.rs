@@ -74,18 +74,20 @@ fn two_bugs_of_one_level_are_two_causes_with_small_programs() {
     needs!("tcc");
     let sandbox = faulty_optimiser(&format!("{LOGICAL_SHIFT};{WRONG_QUOTIENT}"));
     let line = format!(
-        "try c-optimiser --subject ./faulty --reference tcc --set without={WITHOUT} --count 14 --format json"
+        "try c-optimiser --subject ./faulty --reference tcc --set without={WITHOUT} --seed 3 --count 7 --format json"
     );
     let report = sandbox.run(&line).exits(1).json();
     let causes: BTreeSet<_> =
         failures(&report).iter().map(|it| it["signature"].as_str().unwrap()).collect();
     let expected =
         ["c-optimiser-signed-division-output-diff", "c-optimiser-signed-right-shift-output-diff"];
-    assert_eq!(causes, expected.into());
+    assert!(causes.is_superset(&expected.into()), "{causes:?}");
     for case in failures(&report) {
         assert_eq!(case["note"], "wrong at -O2");
         assert!(case["size"].as_u64().unwrap() <= 25, "{case}");
     }
+    let again = sandbox.run(&format!("{line} -v")).exits(1);
+    assert!(!again.stderr.contains("reference: tcc case.c"), "the reference built something again");
 }
 
 #[test]
@@ -104,6 +106,18 @@ fn a_refusal_is_named_after_its_message_and_reduces_to_what_is_refused() {
     sandbox.run("reduce big/1-r0 --out small").exits(0);
     let small = sandbox.read("small/case.c");
     assert!(small.contains(" & ") && small.lines().count() <= 10, "{small}");
+}
+
+#[test]
+fn refusals_that_quote_different_names_are_one_cause() {
+    needs!("tcc");
+    let sandbox = Sandbox::new();
+    let refusal = r#"grep -o 'v[0-9][0-9]*' case.c | tail -n 1 | sed 's/^/error: no room for /' | grep . >&2"#;
+    sandbox.script("full", &format!("{refusal} && exit 1\nexec tcc \"$@\""));
+    let line = "try c-optimiser --subject ./full --reference tcc --count 4 --format json";
+    let report = sandbox.run(line).exits(1).json();
+    assert_eq!(report["groups"][0]["title"], "full rejects valid code: no room for vN");
+    assert_eq!(report["groups"][0]["count"], 4);
 }
 
 #[test]

@@ -167,7 +167,7 @@ impl Sources {
     }
 
     /// A program that any compiler with `construct` builds, and that then returns 0. There is none
-    /// for a construct that every edition since C99 demands.
+    /// for a construct that no compiler does without.
     pub fn plainest(construct: C) -> Option<Self> {
         let (value, header) = ("#define VALUE 0\n", "#include <value.h>");
         let (first_line, files, options): (_, &[_], &[&str]) = match construct {

@@ -36,8 +36,16 @@ impl Unanswered {
 
 /// An error, grouped by the compiler's message if it gave one, and otherwise by `place`.
 pub fn subject_failure(oracle: &str, place: &str, failure: Failure) -> Verdict {
+    match failure_signature(oracle, place, &failure) {
+        Some(signature) => Verdict::error(failure).signature(signature),
+        None => Verdict::error(failure),
+    }
+}
+
+/// Only a failure of the subject has one.
+pub fn failure_signature(oracle: &str, place: &str, failure: &Failure) -> Option<Signature> {
     if failure.side != Side::Subject || failure.bucket == Bucket::ToolMissing {
-        return Verdict::error(failure);
+        return None;
     }
     let what = match failure.bucket {
         Bucket::CompileFail => Some("rejects valid code"),
@@ -60,6 +68,5 @@ pub fn subject_failure(oracle: &str, place: &str, failure: Failure) -> Verdict {
         }
         None => cause.clone(),
     };
-    let signature = Signature::new(&format!("{oracle} {} {cause}", failure.bucket), title);
-    Verdict::error(failure).signature(signature)
+    Some(Signature::new(&format!("{oracle} {} {cause}", failure.bucket), title))
 }

@@ -31,7 +31,7 @@ use diffboard_manifest::{Basis, Bucket, Side};
 
 pub use crate::lab::gist;
 pub use attempt::Attempt;
-pub use blame::{Unanswered, subject_failure};
+pub use blame::{Unanswered, failure_signature, subject_failure};
 pub use build::LIBRARY;
 pub use candidates::SameFailure;
 pub use dialect::Dialect;
@@ -164,7 +164,7 @@ impl<'a> Pipeline<'a> {
         self.sides.reference.as_ref().filter(|_| self.executor.rules.asks_reference)
     }
 
-    /// For the candidates of a reduction, which come once and often never end.
+    /// For the candidates of a reduction, which often never end.
     pub fn for_candidates(&self) -> Self {
         Self { executor: self.executor.for_candidates(), sides: self.sides.clone() }
     }

@@ -61,8 +61,8 @@ pub fn excerpt(mut message: String) -> String {
     message
 }
 
-/// The first line that reports an error, or else the last that says anything. A warning is no
-/// cause, and neither is the source that a message quotes.
+/// The first line that reports an error, or else the last that says anything and is not indented
+/// below another. A warning is no cause, and neither is the source that a message quotes.
 fn cause(message: &str) -> Option<&str> {
     static CAUSE: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"(?i-u)undefined reference|\berror\b|assert"));
@@ -71,10 +71,10 @@ fn cause(message: &str) -> Option<&str> {
             r"(?i-u:(?:^|[:)] ?)(?:warning|note|hint)\b)|^[0-9]* *\||^[0-9]+ warnings? generated|^In file included|: In function '",
         )
     });
-    let lines = Vec::from_iter(message.lines().map(str::trim));
-    let is_marker = |line: &&str| line.trim_start_matches(['~', ' ']).starts_with('^');
+    let lines = Vec::from_iter(message.lines());
+    let is_marker = |line: &&str| line.trim_start_matches(['~', ' ', '\t']).starts_with('^');
     let says_something = |place: &usize| {
-        let line = lines[*place];
+        let line = lines[*place].trim();
         let is_quoted = lines.get(place + 1).is_some_and(is_marker);
         line.contains("error: ")
             || (!is_quoted
@@ -83,7 +83,9 @@ fn cause(message: &str) -> Option<&str> {
                 && !REMARK.is_match(line))
     };
     let said = Vec::from_iter((0..lines.len()).filter(says_something).map(|place| lines[place]));
-    said.iter().find(|line| CAUSE.is_match(line)).or(said.last()).copied()
+    let is_own = |line: &&&str| !line.starts_with([' ', '\t']) || is_marker(line);
+    let last = said.iter().rfind(is_own).or(said.last());
+    said.iter().find(|line| CAUSE.is_match(line)).or(last).map(|line| line.trim())
 }
 
 /// The line of a compiler's message that names the cause, without what is particular to one program.
@@ -138,6 +140,7 @@ mod tests {
             ("a.c(3): `;' expected\n  int error = 1\n     ^~~\n", "`;' expected"),
             ("a.c:3: assert(x);\n       ^ undefined variable", "undefined variable"),
             ("a.c:1: warning: unused 'error'\n\x1b[31merror:\x1b[0m no room\n[cut]", "no room"),
+            ("No rule matched\n  0 add\n  1   r7:int", "No rule matched"),
             ("reading\ngave up at 0x7ffe12, line 40\n", "gave up at N, line N"),
         ] {
             assert_eq!(gist(log).unwrap(), expected);

@@ -4,9 +4,9 @@ use super::Construct::{self, *};
 
 impl Construct {
     /// A program that any compiler with this construct builds. There is none for a construct that
-    /// every edition since C99 demands.
+    /// no compiler does without.
     pub fn plainest_use(self) -> Option<String> {
-        let code = match (self.as_declaration(), self.as_statement()) {
+        let code = match (self.as_declaration().or(self.as_required()), self.as_statement()) {
             (Some(declaration), _) => format!("{declaration}\nint main(void) {{ return 0; }}"),
             (_, Some(statement)) => {
                 format!("int main(void) {{\n    int x = 1;\n    {statement}\n    return 0;\n}}")
@@ -18,7 +18,38 @@ impl Construct {
 
     /// What [`Self::plainest_use`] is about, on one line.
     pub fn plainest_code(self) -> Option<String> {
-        Some(self.as_declaration().or(self.as_statement())?.replace('\n', " "))
+        let code = self.as_declaration().or(self.as_required()).or(self.as_statement())?;
+        Some(code.replace('\n', " "))
+    }
+
+    /// Whether every edition since C99 demands it, though a young compiler may do without.
+    pub fn is_required(self) -> bool {
+        self.as_required().is_some()
+    }
+
+    fn as_required(self) -> Option<&'static str> {
+        Some(match self {
+            Digraph => "int x<:1:>;",
+            FlexibleArray => "struct s { int n; int m[]; };",
+            ForDeclaration => "void f(void) { for (int i = 0; i; ) {} }",
+            FunctionName => "int f(void) { return __func__[0]; }",
+            HexadecimalFloat => "double x = 0x1p1;",
+            Inline => "static inline void f(void) {}",
+            PragmaOperator => "_Pragma(\"STDC FP_CONTRACT OFF\")",
+            QualifiedArrayParameter => "void f(int p[const static 1]) {}",
+            UniversalCharacter => "char x[] = \"\\u00e9\";",
+            VariadicMacro => "#define F(...) __VA_ARGS__\nF(int x;)",
+            WideLiteral => "int x = L'a';",
+            LongDouble => "long double f(long double x) { return x + 1; }",
+            CompoundLiteral => "int f(void) { return (int){1}; }",
+            BitField => "struct s { int m : 4; };",
+            Bool => "_Bool x;",
+            Volatile => "volatile int x;\nvoid f(void) { x = 1; }",
+            Floating => "double f(double x) { return x + 1; }",
+            Designator => "struct { int m; } x = {.m = 1};",
+            LongLong => "long long x = 1LL;",
+            _ => return None,
+        })
     }
 
     fn as_declaration(self) -> Option<&'static str> {

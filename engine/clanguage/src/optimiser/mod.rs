@@ -5,7 +5,7 @@ mod faults;
 
 pub use faults::{FAULTS, Fault};
 
-use crate::construct::{Construct as C, Constructs};
+use crate::construct::{Construct as C, Constructs, Dialect};
 use crate::generate::{
     BACK_END, Choice, Chooser, Generated, Generator, Magnitudes, Options, SUFFIX, Scope, Size,
 };
@@ -14,11 +14,19 @@ use crate::tree::{Expr, Stmt};
 use diffboard_ctypes::{Function, Random, Scalar};
 
 /// It goes up whenever a seed gives other programs.
-pub const REVISION: u32 = 2;
+pub const REVISION: u32 = 3;
 
-/// What these programs can use, each with the share of programs that do.
+/// Of the programs, the share that are short. In a compiler with several bugs, nearly every long
+/// program meets one of them, and so shows no other.
+const SHORT_SHARE: f64 = 0.4;
+/// The share that do without extensions and without [`LATER_ADDITIONS`], since a compiler that
+/// lacks one of those mostly lacks several.
+const PLAIN_SHARE: f64 = 0.5;
+const LATER_ADDITIONS: [C; 5] = [C::Bool, C::Designator, C::CompoundLiteral, C::Inline, C::Vla];
+
+/// What these programs can use, each with the share that do, of those that may.
 const SHARES: &[(C, f64)] = &[
-    (C::Vla, 0.12),
+    (C::Vla, 0.24),
     (C::MemoryFunction, 0.15),
     (C::ByteAccess, 0.4),
     (C::LargeObject, 0.2),
@@ -32,16 +40,16 @@ const SHARES: &[(C, f64)] = &[
     (C::DeepExpression, 0.5),
     (C::Accumulator, 0.8),
     (C::InitialiserExpression, 1.0),
-    (C::ComputedGoto, 0.12),
-    (C::StatementExpression, 0.06),
-    (C::Attribute, 0.12),
-    (C::OmittedOperand, 0.04),
-    (C::WideBitField, 0.1),
-    (C::NarrowBitField, 0.1),
-    (C::AnonymousMember, 0.15),
+    (C::ComputedGoto, 0.24),
+    (C::StatementExpression, 0.12),
+    (C::Attribute, 0.24),
+    (C::OmittedOperand, 0.08),
+    (C::WideBitField, 0.2),
+    (C::NarrowBitField, 0.2),
+    (C::AnonymousMember, 0.3),
     (C::LongDouble, 0.12),
     (C::Variadic, 0.25),
-    (C::CompoundLiteral, 0.3),
+    (C::CompoundLiteral, 0.5),
     (C::UnnamedBitField, 0.2),
     (C::BitField, 0.4),
     (C::Union, 0.5),
@@ -49,17 +57,17 @@ const SHARES: &[(C, f64)] = &[
     (C::FunctionPointer, 0.35),
     (C::StringPointer, 0.2),
     (C::Enum, 0.1),
-    (C::Bool, 0.4),
+    (C::Bool, 0.5),
     (C::Volatile, 0.3),
     (C::Register, 0.2),
     (C::Const, 0.5),
-    (C::Inline, 0.5),
+    (C::Inline, 0.8),
     (C::Floating, 0.5),
     (C::Float, 0.75),
     (C::NotANumber, 0.5),
     (C::SpecialReal, 0.3),
     (C::DiscardedValue, 0.6),
-    (C::Designator, 0.3),
+    (C::Designator, 0.5),
     (C::Sizeof, 0.15),
     (C::Comma, 0.4),
     (C::Conditional, 0.85),
@@ -118,6 +126,7 @@ const SPELLINGS: [C; 12] = [
 #[derive(Clone)]
 pub struct Program {
     options: Options,
+    is_short: bool,
     generated: Generated,
 }
 
@@ -125,17 +134,19 @@ impl Program {
     /// The program that `seed` has at `index`, written without the `banned` constructs.
     pub fn generate(seed: u64, index: usize, banned: &Constructs) -> Self {
         let mut random = Random::for_case(seed, index as u64);
-        let options = random_options(&mut random, banned);
-        Self::write(Chooser::random(random), options)
+        let is_short = random.chance(SHORT_SHARE);
+        let options = random_options(&mut random, banned, is_short);
+        Self::write(Chooser::random(random), options, is_short)
     }
 
-    fn write(chooser: Chooser, options: Options) -> Self {
+    fn write(chooser: Chooser, options: Options, is_short: bool) -> Self {
         let mut g = Generator::new(chooser, options.clone());
-        let (size, scale) = (options.size, g.pick(&[3, 1, 2, 3]));
-        g.several(3, Generator::declare_digest);
+        let (size, scale) = (options.size, if is_short { 0 } else { g.pick(&[3, 1, 2, 3]) });
+        g.several(if is_short { 1 } else { 3 }, Generator::declare_digest);
         g.several(6 + 3 * scale, Generator::declaration);
         g.several(1 + scale, Generator::helper);
-        g.several(scale, |g| g.random_function(18, size.variables));
+        let statements = if is_short { 4 } else { 18 };
+        g.several(scale.max(1), |g| g.random_function(statements, size.variables));
         let main =
             Function { returns: Scalar::Int.into(), parameters: Vec::new(), variadic: false };
         g.function("", &format!("main{SUFFIX}"), &main, |g, _| {
@@ -143,7 +154,7 @@ impl Program {
             g.checkpoints(Scope::File);
             g.emit(Stmt::Return(Some(Expr::int(0))));
         });
-        Self { options, generated: g.finish() }
+        Self { options, is_short, generated: g.finish() }
     }
 
     fn code(&self) -> String {
@@ -186,7 +197,7 @@ impl Replay for Program {
     }
 
     fn replay(&self, tree: Vec<Choice>) -> Self {
-        Self::write(Chooser::replay(tree), self.options.clone())
+        Self::write(Chooser::replay(tree), self.options.clone(), self.is_short)
     }
 
     fn text(&self) -> String {
@@ -200,8 +211,10 @@ pub const END_OF_PROGRAM: &str = "-- end of program --\n";
 /// One C file that runs each of `programs` in turn.
 pub fn joint_text(programs: &[&Program]) -> String {
     let (mut code, mut calls) = (String::new(), String::new());
+    // Names end in digits, so only suffixes of one width keep them apart.
+    let width = programs.len().to_string().len();
     for (index, program) in programs.iter().enumerate() {
-        let suffix = if programs.len() > 1 { format!("_{index}") } else { String::new() };
+        let suffix = if programs.len() > 1 { format!("{index:0width$}") } else { String::new() };
         code += &program.code().replace(SUFFIX, &suffix);
         calls += &format!("    main{suffix}();\n    printf({END_OF_PROGRAM:?});\n");
     }
@@ -213,10 +226,14 @@ pub fn joint_text(programs: &[&Program]) -> String {
 }
 
 /// A random subset of the language, with some of it drawn far more often than the rest.
-fn random_options(random: &mut Random, banned: &Constructs) -> Options {
+fn random_options(random: &mut Random, banned: &Constructs, is_short: bool) -> Options {
     let mut options =
         Options { banned: banned.clone(), productions: &[BACK_END], ..Options::default() };
     options.banned.extend(SPELLINGS);
+    if random.chance(PLAIN_SHARE) {
+        let extensions = C::all().filter(|it| Dialect::EXTENSIONS.contains(&it.dialect()));
+        options.banned.extend(extensions.chain(LATER_ADDITIONS));
+    }
     // In a program with few constructs, a bug in one of the others hides nothing.
     let sparseness = random.pick(&[1, 1, 2]);
     for &(construct, share) in SHARES {
@@ -232,6 +249,9 @@ fn random_options(random: &mut Random, banned: &Constructs) -> Options {
         variables: random.pick(&[6, 10, 16, 40]),
         work: 30_000,
     };
+    if is_short {
+        options.size = Size { statements: 2, nesting: 2, depth: 1, variables: 4, ..options.size };
+    }
     let real = Some(random.pick(&[20, 40, 64]));
     let may_have_nan = [C::NotANumber, C::Rounding].iter().all(|it| !options.banned.contains(it));
     options.magnitudes = Magnitudes {

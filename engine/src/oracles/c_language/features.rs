@@ -11,13 +11,18 @@ use crate::differential::{Compiler, Pipeline};
 use crate::lab::End;
 use crate::{Result, Signature, Verdict};
 
-/// Restates the refusal of a program as the lack of one of its constructs.
+/// Restates the refusal of a program as that of one of its constructs. Unless C demands the
+/// construct, that is a missing feature and no bug.
 pub fn lacking(verdict: Verdict, oracle: &str, construct: Construct) -> Verdict {
     let name = format!("{oracle} {} {}", construct.name(), Bucket::CompileFail);
     let verdict = match construct.plainest_code() {
         Some(code) => verdict.note(format!("the subject refuses even `{code}`")),
         None => verdict,
     };
+    if construct.is_required() {
+        let title = format!("the subject rejects valid code with {}", construct.title());
+        return verdict.signature(Signature::new(&name, title));
+    }
     let title = format!("the subject lacks {}", construct.title());
     verdict.signature(Signature::new(&name, title)).tag(MISSING_FEATURE)
 }

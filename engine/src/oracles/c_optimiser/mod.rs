@@ -25,6 +25,7 @@ const RULES: Rules = Rules {
     time_limit: Duration::from_secs(2),
     ..Rules::new("c-optimiser", ["c-optimiser-subject", "c-optimiser-reference"])
 };
+const BATCH_SIZE: usize = 8;
 
 pub static KIND: Kind = Kind {
     checks: "Checks that large generated programs print the same with {subject}, at each level \
@@ -83,6 +84,15 @@ impl Oracle for COptimiser<'_> {
 
     fn judge(&self, index: usize) -> Result<Verdict> {
         self.pipeline.verdict(&self.observer(), &self.corpus.program(index))
+    }
+
+    fn batches(&self, wanted: &[usize]) -> Vec<Vec<usize>> {
+        wanted.chunks(BATCH_SIZE).map(<[usize]>::to_vec).collect()
+    }
+
+    fn judge_batch(&self, batch: &[usize]) -> Result<Vec<Verdict>> {
+        let programs = Vec::from_iter(batch.iter().map(|index| self.corpus.program(*index)));
+        self.pipeline.verdicts(&self.observer(), &Vec::from_iter(&programs))
     }
 
     fn describe(&self) -> Description {

@@ -137,7 +137,9 @@ pub fn calls(g: &mut Generator) {
     let parameters = [&types[..], &[Type::from(callback.clone()).pointer()]].concat();
     let function = Function { returns: ty.clone(), parameters, variadic: false };
     other_file(g, |g| {
-        define(g, &function.head("f@", |index| format!("p{index}")), |g| {
+        let (class, head) =
+            (g.pick(&["", "", "extern "]), function.head("f@", |it| format!("p{it}")));
+        define(g, &format!("{class}{head}"), |g| {
             for (index, ty) in types.iter().enumerate() {
                 show_leaves(g, &format!("p{index}"), ty, &format!("p{index}"));
             }

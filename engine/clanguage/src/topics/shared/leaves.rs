@@ -152,11 +152,27 @@ fn passed_record(g: &mut Generator) -> Type {
             g.struct_of(vec![member])
         }
         C::Struct if g.chance(0.35) => two_register_struct(g),
+        C::Struct if g.chance(0.3) => awkward_struct(g),
         C::Struct if g.chance(0.15) => misaligned_struct(g),
         C::Struct => g.record_type(RecordKind::Struct, 4),
         C::Union => g.record_type(RecordKind::Union, 4),
         _ => g.leaf_type(),
     }
+}
+
+/// A struct whose members end in the middle of a word: it has an odd size, or padding at its end.
+pub fn awkward_struct(g: &mut Generator) -> Type {
+    let members = match g.chance(0.5) && g.take(C::CharacterArray) {
+        true => {
+            let length = g.pick(&[3, 5, 6, 7, 9, 11, 13, 15]);
+            vec![Member::new("m", Type::from(Scalar::SignedChar).array(length))]
+        }
+        false => {
+            let wide = g.arithmetic_type().max(Scalar::Int);
+            vec![Member::new("a", wide), Member::new("b", Scalar::SignedChar)]
+        }
+    };
+    g.struct_of(members)
 }
 
 /// A struct that is packed, or aligned beyond what a stack is.

@@ -4,6 +4,7 @@ mod atomics;
 mod references;
 
 use super::extensions::declare_with;
+use super::initialisers::initialiser_of;
 use super::shared::*;
 use super::{Topic, form};
 
@@ -15,7 +16,7 @@ pub static TOPIC: Topic = Topic {
     forms: &[
         form(5, &[C::Alignment, C::Volatile], alignment),
         form(3, &[C::StaticLocal], static_locals),
-        form(3, &[C::Neighbours], neighbours),
+        form(4, &[C::Neighbours], neighbours),
         form(3, &[C::ReferenceChain], references::chain),
         form(1, &[C::ThreadLocal], thread_local),
         form(2, &[C::Atomic], atomics::operators),
@@ -130,16 +131,30 @@ fn static_local(g: &mut Generator) {
 
 /// Objects that are defined side by side start as zero if they are static, and do not overlap.
 fn neighbours(g: &mut Generator) {
-    let storage = g.storage();
+    let (storage, is_initialised) = (g.storage(), g.chance(0.5));
     let objects = g.list(2, 3, |g, _| {
-        let ty = g.object_type(3);
-        (g.object(storage, &ty, None), ty)
+        let ty = match g.sometimes(0.6, &[C::Struct, C::NarrowInteger]) {
+            C::Struct => awkward_struct(g),
+            C::NarrowInteger => Scalar::SignedChar.into(),
+            _ => g.object_type(3),
+        };
+        let initialiser = is_initialised.then(|| initialiser_of(g, &ty));
+        (g.object(storage, &ty, initialiser.as_deref()), ty)
     });
     for (name, ty) in &objects {
-        if storage != Storage::Automatic {
+        if storage != Storage::Automatic && !is_initialised {
             show_leaves(g, "zero", ty, name);
         }
-        fill(g, ty, name);
+        // An object's padding is its own too.
+        let is_cleared = ty.record().is_some() && g.uses(C::PointerCast, 0.8);
+        if is_cleared {
+            let (left, bytes) =
+                (g.variable(Scalar::Int, &format!("sizeof {name}")), "unsigned char *");
+            local!(g, "while ({left}--) (({bytes})&{name})[{left}] = 0;");
+        }
+        if is_cleared || !is_initialised || g.chance(0.3) {
+            fill(g, ty, name);
+        }
     }
     interlude(g);
     for (name, ty) in &objects {

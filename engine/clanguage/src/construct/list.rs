@@ -275,6 +275,7 @@ constructs! {
         SideEffect "side effects in an operand",
         SimilarLiterals "literals that differ in one detail",
         SimpleEscape "escape sequences",
+        SkippedDeclaration "declarations that a jump goes past",
         SkippedText "text in skipped groups",
         SparseInitialiser "initialisers of a few elements of a long array",
         Spelling "the spelling of tokens",

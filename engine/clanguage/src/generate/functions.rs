@@ -128,7 +128,11 @@ impl Generator {
         let returns = if self.chance(0.9) { self.passed_type() } else { Type::Void };
         let most = if self.uses(C::ManyArguments, 0.2) { 14 } else { 4 };
         let mut parameters = self.list(0, most, |g, _| {
-            let (ty, is_addressable) = (g.passed_type(), g.uses(C::AddressOf, 0.1));
+            let ty = match g.uses(C::FunctionPointer, 0.1) {
+                true => g.leaf_function_type().pointer(),
+                false => g.passed_type(),
+            };
+            let is_addressable = g.uses(C::AddressOf, 0.1);
             let mut parameter = g.parameter(&ty, is_addressable || ty.record().is_some());
             match ty.scalar() {
                 _ if is_addressable => {}

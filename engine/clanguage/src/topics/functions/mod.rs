@@ -35,10 +35,13 @@ fn parameter_types(g: &mut Generator) -> Vec<Type> {
     if g.uses(C::ManyArguments, 0.35) {
         let reals = g.pick(&[0.0, 0.0, 0.4, 1.0]);
         let fillers = g.list(5, 10, |g, _| match g.uses(C::Floating, reals) {
-            true => g.floating_type().min(Scalar::Double),
-            false => g.integer_type(),
+            true => g.floating_type().min(Scalar::Double).into(),
+            false if g.uses(C::FunctionPointer, 0.15) => {
+                Type::function(Scalar::Int.into(), vec![Scalar::Int.into()]).pointer()
+            }
+            false => g.integer_type().into(),
         });
-        types.splice(0..0, fillers.into_iter().map(Type::from));
+        types.splice(0..0, fillers);
     }
     types
 }

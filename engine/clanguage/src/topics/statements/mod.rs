@@ -15,6 +15,7 @@ pub static TOPIC: Topic = Topic {
         form(8, &[C::Surroundings], any_statements),
         form(4, &[C::SwitchValue], switch_values),
         form(2, &[C::DeadCode], function_ends),
+        form(1, &[C::SkippedDeclaration], skipped_declaration),
         form(1, &[C::ComputedGoto], computed_goto),
     ],
 };
@@ -68,6 +69,27 @@ fn switch_values(g: &mut Generator) {
     for probe in probes.iter().cycle().skip(first).take(probes.len().min(10)) {
         show!(g, &format!("case({probe})"), "classify@({})", Expr::int(*probe));
     }
+}
+
+/// An object has its storage even if a jump goes past its declaration.
+fn skipped_declaration(g: &mut Generator) {
+    let ty = g.object_type(4);
+    let (outside, inside, label) = g.variant(&[
+        (C::Goto, ("", "goto past; ", "past")),
+        (C::JumpIntoBlock, ("goto past; ", "", "past")),
+        (C::Switch, ("switch (n) ", "", "default")),
+    ]);
+    define(g, "static int f@(int n)", |g| {
+        nest(g, outside, "", |g| {
+            local!(g, "{inside}{};", ty.declare("skipped"));
+            local!(g, "{label}: ;");
+            fill(g, &ty, "skipped");
+            local!(g, "step(n);");
+            show_leaves(g, "value", &ty, "skipped");
+        });
+        local!(g, "return n;");
+    });
+    show!(g, "result", "f@(3)");
 }
 
 /// Functions whose closing brace is never reached.

@@ -16,7 +16,7 @@ pub static TOPIC: Topic = Topic {
     forms: &[
         form(5, &[C::Alignment, C::Volatile], alignment),
         form(3, &[C::StaticLocal], static_locals),
-        form(4, &[C::Neighbours], neighbours),
+        form(5, &[C::Neighbours], neighbours),
         form(3, &[C::ReferenceChain], references::chain),
         form(1, &[C::ThreadLocal], thread_local),
         form(2, &[C::Atomic], atomics::operators),
@@ -132,8 +132,9 @@ fn static_local(g: &mut Generator) {
 /// Objects that are defined side by side start as zero if they are static, and do not overlap.
 fn neighbours(g: &mut Generator) {
     let (storage, is_initialised) = (g.storage(), g.chance(0.5));
-    let objects = g.list(2, 3, |g, _| {
-        let ty = match g.sometimes(0.6, &[C::Struct, C::NarrowInteger]) {
+    let odd_share = g.pick(&[0.3, 1.0]);
+    let objects = g.list(2, 5, |g, _| {
+        let ty = match g.sometimes(odd_share, &[C::Struct, C::NarrowInteger]) {
             C::Struct => awkward_struct(g),
             C::NarrowInteger => Scalar::SignedChar.into(),
             _ => g.object_type(3),
@@ -141,24 +142,28 @@ fn neighbours(g: &mut Generator) {
         let initialiser = is_initialised.then(|| initialiser_of(g, &ty));
         (g.object(storage, &ty, initialiser.as_deref()), ty)
     });
-    for (name, ty) in &objects {
+    // A store mostly runs over into the next object, so that is written first.
+    for (name, ty) in objects.iter().rev() {
         if storage != Storage::Automatic && !is_initialised {
             show_leaves(g, "zero", ty, name);
         }
         // An object's padding is its own too.
         let is_cleared = ty.record().is_some() && g.uses(C::PointerCast, 0.8);
         if is_cleared {
-            let (left, bytes) =
-                (g.variable(Scalar::Int, &format!("sizeof {name}")), "unsigned char *");
-            local!(g, "while ({left}--) (({bytes})&{name})[{left}] = 0;");
+            let left = g.variable(Scalar::Int, &format!("sizeof {name}"));
+            local!(g, "while ({left}--) ((unsigned char *)&{name})[{left}] = 0;");
         }
-        if is_cleared || !is_initialised || g.chance(0.3) {
+        let has_value = is_initialised || storage != Storage::Automatic;
+        if is_cleared || !has_value || g.chance(if is_initialised { 0.3 } else { 0.6 }) {
             fill(g, ty, name);
         }
     }
     interlude(g);
     for (name, ty) in &objects {
         show_leaves(g, name, ty, name);
+        if ty.scalar().is_some() && g.take(C::Conditional) {
+            show!(g, "is-true", "{name} ? 1 : 0");
+        }
     }
 }
 

@@ -49,6 +49,19 @@ fn an_optimising_compiler_agrees_with_another_and_the_suite_is_proven() {
 }
 
 #[test]
+fn nothing_rounds_if_a_compiler_may_fuse_a_product_and_a_sum() {
+    needs!("clang");
+    for (subject, unsupported) in [("clang", Some("rounding")), ("gcc", None)] {
+        let line = format!("try c-optimiser --subject {subject} --count 1 --format json");
+        let report = Sandbox::new().run(&line).exits(0).json();
+        assert_eq!(
+            report["suites"]["c-optimiser"]["conditions"]["unsupported"].as_str(),
+            unsupported
+        );
+    }
+}
+
+#[test]
 fn no_sanitizer_fires() {
     let checks = "-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all";
     build_and_run(|_| false, 2, 8, &format!("gcc -w {checks}"));

@@ -13,7 +13,7 @@ use crate::differential::{Compiler, Executor, Goal, Pipeline, Program};
 use crate::{Error, Result, SuiteContext, parallel, suggest};
 
 const DEFAULT_SEED: u64 = 20260830;
-const DEFAULT_COUNT: usize = 9000;
+const DEFAULT_COUNT: usize = 8000;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -15,9 +15,10 @@ use crate::{Result, SuiteContext};
 const DEFAULT_SEED: u64 = 1;
 const DEFAULT_COUNT: usize = 450;
 
-/// Ends with status 1 if its compiler says that it may round otherwise than x86-64 does.
+/// Ends with status 1 if its compiler says that it may round otherwise than x86-64 does. Even
+/// there, clang's optimiser fuses a product and a sum when it folds them.
 const ROUNDS_OTHERWISE: &str = "int main(void) {
-#if defined __FMA__ || __FLT_EVAL_METHOD__ > 0
+#if defined __FMA__ || __FLT_EVAL_METHOD__ > 0 || defined __clang__ && defined __OPTIMIZE__
     return 1;
 #else
     return 0;

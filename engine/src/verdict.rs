@@ -10,7 +10,7 @@ use crate::lab::{Failure, Observed};
 /// Texts to paste into a shell in a built checkout, each after a label that says whose answer it prints.
 pub type PlainCommands = Vec<(String, String)>;
 
-const VARYING_ANSWER: &str = "another wrong answer on each run";
+pub(crate) const VARYING_ANSWER: &str = "another wrong answer on each run";
 const VARYING_FAILURE: &str = "failed in another way on each run";
 const MAX_SLUG_BYTES: usize = 96;
 const MAX_ANSWER_BYTES: usize = 240;

@@ -28,6 +28,20 @@ fn failures(report: &Value) -> Vec<&Value> {
     report["cases"].as_array().unwrap().iter().filter(|case| case["outcome"] != "pass").collect()
 }
 
+/// The first `run` of a project whose subject is this script.
+fn run_with(sandbox: &Sandbox, script: &str, count: usize) -> Ran {
+    let keys = format!("reference = 'tcc'\ncount = {count}\nwithout = '{WITHOUT}'");
+    let suite = format!("[suite.o]\noracle = 'c-optimiser'\nsubject = '{{checkout}}/{script}'");
+    sandbox.gcc_project(&format!("{suite}\n{keys}\n")).commit("Start");
+    sandbox.run("run")
+}
+
+fn reduced_lines(run: &Ran) -> usize {
+    let after = run.stdout.split_once(" lines to ").map_or("", |(_, after)| after);
+    let digits = String::from_iter(after.chars().take_while(char::is_ascii_digit));
+    digits.parse().unwrap_or(usize::MAX)
+}
+
 fn build_and_run(banned: impl Fn(&Construct) -> bool, seed: u64, count: usize, compiler: &str) {
     let banned: Constructs = Construct::all().filter(banned).collect();
     let programs = Vec::from_iter((0..count).map(|index| Program::generate(seed, index, &banned)));
@@ -76,10 +90,7 @@ fn a_program_without_tags_is_standard_c99() {
 fn a_refusal_that_its_message_names_is_reduced_unasked() {
     needs!("tcc");
     let sandbox = faulty_optimiser(r"/ \^ /i #error no such instruction");
-    let keys = format!("reference = 'tcc'\ncount = 1\nwithout = '{WITHOUT}'");
-    let suite = "[suite.o]\noracle = 'c-optimiser'\nsubject = '{checkout}/faulty'";
-    sandbox.gcc_project(&format!("{suite}\n{keys}\n")).commit("Start");
-    sandbox.run("run").says("no such instruction").says("reduced from");
+    run_with(&sandbox, "faulty", 1).says("no such instruction").says("reduced from");
 }
 
 #[test]
@@ -122,15 +133,25 @@ fn a_refusal_is_named_after_its_message_and_reduces_to_what_is_refused() {
 }
 
 #[test]
-fn refusals_that_quote_different_names_are_one_cause() {
+fn refusals_that_quote_different_names_are_one_cause_and_are_reduced() {
     needs!("tcc");
     let sandbox = Sandbox::new();
-    let refusal = r#"grep -o 'v[0-9][0-9]*' case.c | tail -n 1 | sed 's/^/error: no room for /' | grep . >&2"#;
+    let refusal =
+        "grep -o 'v[0-9][0-9]*' case.c | tail -n 1 | sed 's/^/error: no room for /' | grep . >&2";
     sandbox.script("full", &format!("{refusal} && exit 1\nexec tcc \"$@\""));
-    let line = "try c-optimiser --subject ./full --reference tcc --count 4 --format json";
-    let report = sandbox.run(line).exits(1).json();
-    assert_eq!(report["groups"][0]["title"], "full rejects valid code: no room for vN");
-    assert_eq!(report["groups"][0]["count"], 4);
+    let run =
+        run_with(&sandbox, "full", 4).says("4 errors: full rejects valid code: no room for vN");
+    assert!(reduced_lines(&run) <= 10, "{}", run.stdout);
+}
+
+#[test]
+fn a_wrong_result_that_varies_is_reduced_unasked() {
+    needs!("tcc");
+    let sandbox = Sandbox::new();
+    let varies = r#"grep -q ' & ' case.c && sed -i '/^int main/a printf("%d", getpid());' case.c"#;
+    sandbox.script("erratic", &format!("{varies}\nexec tcc -w \"$@\""));
+    let run = run_with(&sandbox, "erratic", 1).says("wrong on every run, but not always the same");
+    assert!(reduced_lines(&run) <= 10, "{}", run.stdout);
 }
 
 #[test]

@@ -19,8 +19,10 @@ pub struct SameFailure<'a, O> {
     way: Option<(Bucket, Option<String>)>,
 }
 
+/// A candidate's names are numbered anew, and a message may quote them.
 fn way<A>(answer: Observation<A>) -> Option<(Bucket, Option<String>)> {
-    answer.err().map(|failure| (failure.bucket, gist(&failure.log)))
+    let words = |log: &str| Some(gist(log)?.replace(char::is_numeric, ""));
+    answer.err().map(|failure| (failure.bucket, words(&failure.log)))
 }
 
 impl<'a, O: Observer> SameFailure<'a, O> {

@@ -4,6 +4,7 @@ use diffboard_manifest::wording::{self, Names};
 use diffboard_manifest::{Basis, Bucket, Case, Exhibit, Row, Suite};
 
 use super::layout;
+use crate::verdict::VARYING_ANSWER;
 
 /// A longer answer is left to the evidence.
 const LONGEST_QUOTED: usize = 60;
@@ -50,6 +51,9 @@ fn first_wrong_line(case: &Case) -> Option<String> {
 
 /// A missing refusal has no answer to quote.
 fn answers(case: &Case) -> Option<String> {
+    if case.answer() == Some(VARYING_ANSWER) {
+        return Some("The answer is wrong on every run, but not always the same.".into());
+    }
     let [answer, expected] =
         [&case.answer, &case.expected].map(|text| text.as_deref().filter(is_quotable));
     let (answer, expected) = answer.zip(expected).filter(|_| !case.is_in(Bucket::NotRefused))?;

@@ -117,7 +117,7 @@ impl Oracle for COptimiser<'_> {
         self.repro_of(&self.corpus.program(index))
     }
 
-    fn reduce(&self, index: usize, _signature: &str, budget: &ReduceBudget) -> Result<Reduced> {
+    fn reduce(&self, index: usize, signature: &str, budget: &ReduceBudget) -> Result<Reduced> {
         let whole = self.corpus.program(index);
         let reduced = match SameFailure::of(&self.pipeline, &Checkpoints::UNEXPLAINED, &whole)? {
             Some(failure) => shrink_in_batches(&whole, failure.batch_bytes(), |candidates| {
@@ -132,6 +132,8 @@ impl Oracle for COptimiser<'_> {
             true => cause::named(verdict, &reduced),
             false => verdict,
         };
+        // Its small form may be wrong in the same way on every run, where the whole was not.
+        let verdict = if verdict.is_finding() { verdict.under(signature) } else { verdict };
         Ok(Reduced { repro: self.repro_of(&reduced)?, verdict, progress })
     }
 }

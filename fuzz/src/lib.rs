@@ -104,6 +104,7 @@ pub fn probes(bytes: &[u8]) {
     }
     probes::lint::order_traps(&text);
     assert!(diffboard_engine::messages::read(&text).all(|message| text.contains(message.file)));
+    assert!(diffboard_engine::lab::gist(&text).is_none_or(|gist| !gist.contains('\n')));
     assert!(diffboard_engine::tokens::same(bytes, &[bytes, b"\n"].concat()));
 }
 

@@ -66,7 +66,6 @@ impl<O: Observer> Company<'_, '_, O> {
         // a case that varies may have had.
         let explains = |place: &usize, bucket: Bucket| match bucket {
             _ if self.trials[*place].verdict.varies() => true,
-
             Bucket::CompilerCrash => self.trials[*place].levels[level]
                 .answer
                 .as_ref()

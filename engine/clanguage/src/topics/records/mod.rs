@@ -58,8 +58,12 @@ fn bit_field_group(g: &mut Generator) {
         false => {
             let name = g.object(storage, &ty, None);
             values.rotate_left(g.below(list.len()));
+            let holder = match g.uses(C::Pointer, 0.5) && g.take(C::AddressOf) {
+                true => g.variable(ty.clone().pointer(), &format!("&{name}")) + "->",
+                false => format!("{name}."),
+            };
             for (member, value) in &values {
-                g.show("assigned", Scalar::Int, &format!("{name}.{member} = {value}"));
+                g.show("assigned", Scalar::Int, &format!("{holder}{member} = {value}"));
             }
             name
         }

@@ -1,6 +1,6 @@
 //! One generated case, and the cases that can be made from it.
 
-use crate::construct::{Construct, Constructs, Dialect};
+use crate::construct::{Construct, Constructs};
 use crate::generate::{Choice, Chooser, Generated, Generator, Options, Size};
 use crate::program::Sources;
 use crate::shrink::Replay;
@@ -36,12 +36,12 @@ impl Case {
         let mut banned = banned.clone();
         // Its limit counts on loops that the generator knows of, and forms write their own.
         banned.insert(Construct::Accumulator);
-        let is_extension = |it: &Construct| Dialect::EXTENSIONS.contains(&it.dialect());
-        if random.chance(PLAIN_SHARE) && !is_extension(&form.needs[0]) {
+        if random.chance(PLAIN_SHARE) && !form.needs[0].is_extension() {
             let (unusual, everyday) = random.pick(&LEFT_OUT);
             let share = |it: &Construct| if it.is_everyday() { everyday } else { unusual };
-            banned
-                .extend(Construct::all().filter(|it| is_extension(it) || random.chance(share(it))));
+            banned.extend(
+                Construct::all().filter(|it| it.is_extension() || random.chance(share(it))),
+            );
             // Most forms also print sizes, and one wrong size would hide whether the rest is right.
             banned.extend(random.chance(0.4).then_some(Construct::Size));
             banned.retain(|it| !form.needs.contains(it));

@@ -64,6 +64,11 @@ impl Construct {
         name
     }
 
+    /// Whether a compiler for C99 may lack it.
+    pub fn is_extension(self) -> bool {
+        Dialect::EXTENSIONS.contains(&self.dialect())
+    }
+
     /// Whether nearly every program has it, so that a young compiler cannot do without.
     pub fn is_everyday(self) -> bool {
         self >= Self::Rounding

@@ -6,7 +6,7 @@ impl Construct {
     /// A program that any compiler with this construct builds. There is none for a construct that
     /// no compiler does without.
     pub fn plainest_use(self) -> Option<String> {
-        let code = match (self.as_declaration().or(self.as_required()), self.as_statement()) {
+        let code = match (self.as_declaration(), self.as_statement()) {
             (Some(declaration), _) => format!("{declaration}\nint main(void) {{ return 0; }}"),
             (_, Some(statement)) => {
                 format!("int main(void) {{\n    int x = 1;\n    {statement}\n    return 0;\n}}")
@@ -18,7 +18,7 @@ impl Construct {
 
     /// What [`Self::plainest_use`] is about, on one line.
     pub fn plainest_code(self) -> Option<String> {
-        let code = self.as_declaration().or(self.as_required()).or(self.as_statement())?;
+        let code = self.as_declaration().or(self.as_statement())?;
         Some(code.replace('\n', " "))
     }
 
@@ -148,7 +148,7 @@ impl Construct {
             }
             OldStyleDefinition => "int f(n) int n; { return n; }",
             Unprototyped => "int f();\nint f(int n) { return n; }",
-            _ => return None,
+            _ => return self.as_required(),
         })
     }
 

@@ -5,7 +5,7 @@ mod faults;
 
 pub use faults::{FAULTS, Fault};
 
-use crate::construct::{Construct as C, Constructs, Dialect};
+use crate::construct::{Construct as C, Constructs};
 use crate::generate::{
     BACK_END, Choice, Chooser, Generated, Generator, Magnitudes, Options, SUFFIX, Scope, Size,
 };
@@ -231,7 +231,7 @@ fn random_options(random: &mut Random, banned: &Constructs, is_short: bool) -> O
         Options { banned: banned.clone(), productions: &[BACK_END], ..Options::default() };
     options.banned.extend(SPELLINGS);
     if random.chance(PLAIN_SHARE) {
-        let extensions = C::all().filter(|it| Dialect::EXTENSIONS.contains(&it.dialect()));
+        let extensions = C::all().filter(|it| it.is_extension());
         options.banned.extend(extensions.chain(LATER_ADDITIONS));
     }
     // In a program with few constructs, a bug in one of the others hides nothing.

@@ -98,14 +98,14 @@ fn two_bugs_of_one_level_are_two_causes_with_small_programs() {
     needs!("tcc");
     let sandbox = faulty_optimiser(&format!("{LOGICAL_SHIFT};{WRONG_QUOTIENT}"));
     let line = format!(
-        "try c-optimiser --subject ./faulty --reference tcc --set without={WITHOUT} --seed 3 --count 7 --format json"
+        "try c-optimiser --subject ./faulty --reference tcc --set without={WITHOUT} --seed 11 --count 14 --format json"
     );
     let report = sandbox.run(&line).exits(1).json();
     let causes: BTreeSet<_> =
         failures(&report).iter().map(|it| it["signature"].as_str().unwrap()).collect();
     let expected =
         ["c-optimiser-signed-division-output-diff", "c-optimiser-signed-right-shift-output-diff"];
-    assert!(causes.is_superset(&expected.into()), "{causes:?}");
+    assert_eq!(causes, expected.into());
     for case in failures(&report) {
         assert_eq!(case["note"], "wrong at -O2");
         assert!(case["size"].as_u64().unwrap() <= 25, "{case}");

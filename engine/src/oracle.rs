@@ -204,6 +204,12 @@ pub trait Oracle: Sync {
         wanted.iter().map(|index| vec![*index]).collect()
     }
 
+    /// The batch that a case is in when all are judged.
+    fn batch_of(&self, index: usize) -> Vec<usize> {
+        let batches = self.batches(&Vec::from_iter(0..self.cases().len()));
+        batches.into_iter().find(|batch| batch.contains(&index)).unwrap_or_default()
+    }
+
     /// Must give exactly what `judge` gives for each case alone.
     fn judge_batch(&self, batch: &[usize]) -> Result<Vec<Verdict>> {
         batch.iter().map(|index| self.judge(*index)).collect()

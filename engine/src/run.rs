@@ -88,12 +88,11 @@ impl<'a> OpenSuite<'a> {
         if alone.outcome() != Outcome::Pass || self.context.engine.reference_mode {
             return Ok(alone);
         }
-        let batches = self.oracle.batches(&Vec::from_iter(0..self.listed.len()));
-        let Some(batch) = batches.iter().find(|batch| batch.len() > 1 && batch.contains(&index))
-        else {
+        let batch = self.oracle.batch_of(index);
+        if batch.len() < 2 {
             return Ok(alone);
-        };
-        let own = batch.iter().zip(self.oracle.judge_batch(batch)?).find(|(it, _)| **it == index);
+        }
+        let own = batch.iter().zip(self.oracle.judge_batch(&batch)?).find(|(it, _)| **it == index);
         Ok(own.map(|(_, verdict)| verdict).filter(|it| it.group.is_some()).unwrap_or(alone))
     }
 

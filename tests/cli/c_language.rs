@@ -137,7 +137,46 @@ fn a_wrong_result_is_named_after_its_construct_and_reduced() {
     let id = failures(&report)[0]["id"].as_str().unwrap();
     sandbox.run(&format!("reduce {id} --out small")).exits(0);
     let reduced = sandbox.read("small/case.c");
-    assert!(reduced.contains(" ... ") && reduced.lines().count() <= 16, "{reduced}");
+    assert!(reduced.contains(" ... ") && reduced.lines().count() <= 8, "{reduced}");
+}
+
+/// The ticket that `accept` writes for the one cause of a subject with this script.
+fn only_ticket(script: &str, keys: &str) -> String {
+    let sandbox = Sandbox::new();
+    sandbox.script("faulty", &format!("{script}\nexec tcc \"$@\""));
+    let suite =
+        "[suite.c]\noracle = 'c-language'\nsubject = '{checkout}/faulty'\nreference = 'tcc'";
+    sandbox.gcc_project(&format!("{suite}\nwithout = 'c11,c23'\n{keys}\n")).commit("Start");
+    let accepted = sandbox.run("accept --jobs 1").exits(0).says("with 1 cause");
+    sandbox.read(accepted.stdout.split_once(": ").unwrap().0)
+}
+
+fn program_lines(ticket: &str) -> usize {
+    ticket.split("```").find(|block| block.starts_with("c\n")).unwrap().lines().count() - 1
+}
+
+#[test]
+fn a_failure_of_a_group_is_reduced_as_a_group() {
+    needs!("tcc");
+    let script = "grep -q test_1 case.c && sed -i 's/(long long)(/&1 + /' case.c";
+    let ticket = only_ticket(script, "topics = 'pointers'\ncount = 4");
+    assert!(
+        ticket.contains("each of its parts is right alone") && ticket.contains("test_0(void) {}")
+    );
+    assert!(ticket.contains("reduced from") && program_lines(&ticket) <= 22, "{ticket}");
+}
+
+#[test]
+fn a_case_that_now_crashes_the_compiler_and_now_is_wrong_is_reduced() {
+    needs!("tcc");
+    let script = r#"if grep -q '(long long)(' case.c; then
+        rm "$0.turn" 2> /dev/null && kill -SEGV $$
+        touch "$0.turn"; sed -i 's/(long long)(/&1 + /' case.c
+    fi"#;
+    let ticket = only_ticket(script, "topics = 'pointers'\ncount = 1");
+    assert!(ticket.contains("differs from run to run"), "{ticket}");
+    assert!(ticket.contains("reduced from") && program_lines(&ticket) <= 13, "{ticket}");
+    assert!(ticket.contains("is `element 2`, and should be `element 1`. The answer"), "{ticket}");
 }
 
 #[test]

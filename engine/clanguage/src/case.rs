@@ -101,14 +101,6 @@ impl Case {
         Ok(self.clone())
     }
 
-    /// The case without the macros that its main file does not name again. A pasted name or a
-    /// header may still need one, so the result must be judged again.
-    pub fn without_unused_macros(&self) -> Self {
-        let mut case = self.clone();
-        case.generated.around.lacks_unused_macros = true;
-        case
-    }
-
     /// The construct that the case is about.
     pub fn subject(&self) -> Construct {
         self.form.needs[0]

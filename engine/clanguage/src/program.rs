@@ -3,7 +3,6 @@
 use crate::Case;
 use crate::construct::Construct as C;
 use crate::generate::SUFFIX;
-use crate::shrink::macros::{without_unused_macros, words};
 use crate::tree::{Stmt, lines};
 use std::collections::BTreeSet;
 
@@ -79,8 +78,6 @@ pub(crate) struct Around {
     /// How many observations it has, and which of them a reduction has left out.
     pub observations: usize,
     pub left_out: BTreeSet<usize>,
-    /// A reduction has left out the macros that it does not use.
-    pub lacks_unused_macros: bool,
 }
 
 /// How the main file is stored.
@@ -123,8 +120,7 @@ impl Sources {
             } else {
                 format!("{START_OF_CASE}{index} */\n")
             };
-            let text = named(&format!("{start}{unit}{}", lines(&around.after)));
-            main += &if around.lacks_unused_macros { without_unused_macros(&text) } else { text };
+            main += &named(&format!("{start}{unit}{}", lines(&around.after)));
             if !around.other_file.is_empty() {
                 let includes = unit.items.iter().take_while(|it| is_standard_include(it));
                 other += &start;
@@ -224,5 +220,6 @@ fn with_helpers(mut code: String, headers: &[(String, String)]) -> String {
 }
 
 fn helpers_in(text: &str) -> impl Iterator<Item = &str> {
-    words(text).filter(|word| HELPERS.iter().any(|(name, _)| name == word))
+    let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    words.filter(|word| HELPERS.iter().any(|(name, _)| name == word))
 }

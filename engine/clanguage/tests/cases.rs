@@ -102,19 +102,6 @@ fn a_failure_around_a_form_is_reduced_without_it() {
 }
 
 #[test]
-fn a_macro_goes_with_the_last_that_names_it() {
-    let is_quoting = |case: &Case| case.text().contains("show_tokens(TEXT(V(");
-    let case = cases(8, 1500, &Constructs::new()).into_iter().find(is_quoting).unwrap();
-    let used = case.without_unused_macros().text();
-    assert!(["#define QUOTE", "#define TEXT", "#define V("].iter().all(|it| used.contains(it)));
-
-    // `QUOTE` is only named by `TEXT`, and that only by the observations.
-    let silent = case.with_one_observation(|_| Ok::<_, ()>(Some(0))).unwrap();
-    assert!(silent.text().contains("#define QUOTE"));
-    assert!(!silent.without_unused_macros().text().contains("QUOTE"));
-}
-
-#[test]
 fn a_line_of_a_shared_program_leads_to_its_case() {
     let cases = cases(5, 3, &Constructs::new());
     let sources = Sources::of(&Vec::from_iter(&cases));

@@ -1,31 +1,42 @@
 //! Tells which candidates of a reduction still fail as their case does.
 
-use diffboard_manifest::{Bucket, Row};
+use diffboard_manifest::{Bucket, Exhibit, Row, Side};
 
 use super::{Compiler, Observer, Pipeline, gist};
-use crate::lab::Observation;
+use crate::lab::{Observation, without_name_numbers};
 use crate::{ReduceBudget, Result};
 
 /// About as much text as the reference compiles in the time that it takes to start and to link.
 const BATCH_BYTES: usize = 4000;
+/// How often a compiler that crashes is called, to see whether it always does.
+const BUILDS: usize = 8;
 
-/// How a case fails at one level: with a wrong answer, or in a bucket and with a message.
-///
-/// Every candidate must be a valid program.
+/// How a case fails at one level.
 pub struct SameFailure<'a, O> {
     pipeline: Pipeline<'a>,
     observer: &'a O,
     level: Compiler<'a>,
-    way: Option<(Bucket, Option<String>)>,
+    way: Way,
 }
 
-/// A candidate's names are numbered anew, and a message may quote them.
-fn way<A>(answer: Observation<A>) -> Option<(Bucket, Option<String>)> {
-    let words = |log: &str| Some(gist(log)?.replace(char::is_numeric, ""));
-    answer.err().map(|failure| (failure.bucket, words(&failure.log)))
+#[derive(PartialEq)]
+enum Way {
+    WrongAnswer,
+    /// With the gist of its message.
+    Failure(Bucket, Option<String>),
+    /// Now in one of those ways, and now in another.
+    Varying,
+}
+
+impl Way {
+    fn of<A>(answer: &Observation<A>) -> Self {
+        let Err(failure) = answer else { return Self::WrongAnswer };
+        Self::Failure(failure.bucket, gist(&without_name_numbers(&failure.log)))
+    }
 }
 
 impl<'a, O: Observer> SameFailure<'a, O> {
+    /// For a case that is known to fail in one way on every run.
     pub fn at(
         pipeline: &Pipeline<'a>,
         observer: &'a O,
@@ -33,18 +44,25 @@ impl<'a, O: Observer> SameFailure<'a, O> {
         case: &O::Case,
     ) -> Result<Self> {
         let (pipeline, level) = (pipeline.for_candidates(), level.clone());
-        let way = way(pipeline.answers(observer, &level, &[case])?.remove(0));
+        let way = Way::of(&pipeline.answers(observer, &level, &[case])?[0]);
         Ok(Self { pipeline, observer, level, way })
     }
 
     /// At the first level that has the case's verdict, if it fails at all.
     pub fn of(pipeline: &Pipeline<'a>, observer: &'a O, case: &O::Case) -> Result<Option<Self>> {
         let worst = pipeline.first_verdicts(observer, &[case])?.remove(0);
-        for level in &pipeline.sides.levels {
-            let failure = Self::at(pipeline, observer, level, case)?;
+        for level in pipeline.sides.levels.iter().filter(|_| worst.is_finding()) {
+            let mut failure = Self::at(pipeline, observer, level, case)?;
+            if !worst.case().is_in(Bucket::Timeout) {
+                let runs = failure.pipeline.rebuilt(observer, level, &[case], BUILDS)?.remove(0);
+                if runs.iter().any(|run| Way::of(run) != failure.way) {
+                    failure.way = Way::Varying;
+                }
+            }
             let is_worst = match &failure.way {
-                Some((bucket, _)) => worst.case().is_in(*bucket),
-                None => worst.case().side.is_none() && failure.first_among(&[case])?.is_some(),
+                Way::Failure(bucket, _) => worst.case().is_in(*bucket),
+                Way::WrongAnswer if worst.case().side.is_some() => false,
+                _ => failure.first_among(&[case])?.is_some(),
             };
             if is_worst {
                 return Ok(Some(failure));
@@ -53,25 +71,43 @@ impl<'a, O: Observer> SameFailure<'a, O> {
         Ok(None)
     }
 
-    /// How much text to give [`Self::first_among`] at once. Only the reference gains by more.
-    pub fn batch_bytes(&self) -> usize {
-        if self.way.is_none() { BATCH_BYTES } else { 0 }
+    fn needs_reference(&self) -> bool {
+        !matches!(self.way, Way::Failure(..))
     }
 
+    /// How much text to give [`Self::first_among`] at once. Only the reference gains by more.
+    pub fn batch_bytes(&self) -> usize {
+        if self.needs_reference() { BATCH_BYTES } else { 0 }
+    }
+
+    /// The reference, or without one the subject's first level.
+    fn trusted(&self) -> &Compiler<'a> {
+        self.pipeline.sides.compilers().next().expect("there is a level")
+    }
+
+    /// Whether a candidate that may be invalid is valid, and still fails.
+    pub fn is_shown_by(&self, candidate: &O::Case) -> Result<bool> {
+        let valid = || self.pipeline.answers(self.observer, self.trusted(), &[candidate]);
+        Ok(self.first_among(&[candidate])?.is_some()
+            && (self.needs_reference() || valid()?[0].is_ok()))
+    }
+
+    /// The place of the first that still fails. All must be valid programs.
     pub fn first_among(&self, candidates: &[&O::Case]) -> Result<Option<usize>> {
         let Self { pipeline, observer, level, .. } = self;
-        // The reference, or without one the subject's first level.
-        let trusted = pipeline.sides.compilers().next().expect("there is a level");
-        let expected = match self.way {
-            None => pipeline.answers(*observer, trusted, candidates)?,
-            Some(_) => Vec::new(),
+        let expected = match self.needs_reference() {
+            true => pipeline.answers(*observer, self.trusted(), candidates)?,
+            false => Vec::new(),
         };
         for (place, candidate) in candidates.iter().enumerate() {
             let answer = pipeline.answers(*observer, level, &[candidate])?.remove(0);
-            let still_fails = match (answer, expected.get(place)) {
-                (Ok(answer), Some(Ok(expected))) => *answer != **expected,
-                (answer, None) => way(answer) == self.way,
-                _ => false,
+            let still_fails = match (&answer, expected.get(place)) {
+                (_, None) => Way::of(&answer) == self.way,
+                (Ok(answer), Some(Ok(expected))) => answer != expected,
+                (Err(failure), Some(Ok(_))) => {
+                    self.way == Way::Varying && failure.bucket != Bucket::CompileFail
+                }
+                (_, Some(Err(_))) => false,
             };
             if still_fails {
                 return Ok(Some(place));
@@ -92,5 +128,24 @@ impl<'a, O: Observer> SameFailure<'a, O> {
             Ok(first.is_some())
         })?;
         Ok(first)
+    }
+}
+
+impl Pipeline<'_> {
+    /// Both outputs of the first of a few new builds that prints a wrong one.
+    pub fn wrong_output<O: Observer>(
+        &self,
+        observer: &O,
+        case: &O::Case,
+    ) -> Result<Option<Exhibit>> {
+        for _ in 0..BUILDS {
+            let verdict =
+                self.refreshing(Side::Subject).first_verdicts(observer, &[case])?.remove(0);
+            let mut evidence = verdict.case().evidence.iter();
+            if let Some(outputs) = evidence.find(|it| matches!(it, Exhibit::Outputs { .. })) {
+                return Ok(Some(outputs.clone()));
+            }
+        }
+        Ok(None)
     }
 }

@@ -23,23 +23,32 @@ struct Company<'a, 'c, O: Observer> {
     trials: &'a [Trial<'c, O>],
 }
 
+/// The case that takes the failure of a program of several.
+struct Blame {
+    place: usize,
+    verdict: Verdict,
+    /// Empty for a failure that comes by chance.
+    group: Vec<usize>,
+}
+
 impl Pipeline<'_> {
     /// Cases that pass alone must pass together. If they do not, one of them takes the failure.
+    /// Returns the places of those that fail together on every run.
     pub(super) fn judge_company<O: Observer>(
         &self,
         observer: &O,
         trials: &mut [Trial<'_, O>],
         surveys: &[Survey<O::Answer>],
-    ) -> Result<()> {
+    ) -> Result<Vec<usize>> {
         for (level, survey) in surveys.iter().enumerate() {
             let company =
                 Company { pipeline: self.at(&self.sides.levels[level]), observer, trials };
-            if let Some((place, verdict)) = company.failure(level, survey)? {
+            if let Some(Blame { place, verdict, group }) = company.failure(level, survey)? {
                 (trials[place].verdict, trials[place].failing) = (verdict, vec![level]);
-                break;
+                return Ok(group);
             }
         }
-        Ok(())
+        Ok(Vec::new())
     }
 }
 
@@ -48,12 +57,7 @@ impl<O: Observer> Company<'_, '_, O> {
         self.trials[place].verdict.outcome() == Outcome::Pass
     }
 
-    /// The case that takes the failure, and its verdict.
-    fn failure(
-        &self,
-        level: usize,
-        survey: &Survey<O::Answer>,
-    ) -> Result<Option<(usize, Verdict)>> {
+    fn failure(&self, level: usize, survey: &Survey<O::Answer>) -> Result<Option<Blame>> {
         let passing = Vec::from_iter((0..self.trials.len()).filter(|place| self.passes(*place)));
         let Some(&first) = passing.first() else { return Ok(None) };
         let program_of = |place: &usize| self.trials[*place].levels[level].shared;
@@ -96,12 +100,13 @@ impl<O: Observer> Company<'_, '_, O> {
             return self.by_chance(group, verdict);
         }
         let bearer = [place].into_iter().chain(group.clone()).find(|it| self.passes(*it));
-        Ok(Some((bearer.unwrap_or(first), self.restated(verdict, &group)?)))
+        let verdict = self.restated(verdict, &group)?;
+        Ok(Some(Blame { place: bearer.unwrap_or(first), verdict, group }))
     }
 
     /// A failure that does not repeat is mostly that of one case, which passed alone by chance. So
     /// the group is halved for as long as a half shows it in several tries.
-    fn by_chance(&self, mut group: Vec<usize>, once: Verdict) -> Result<Option<(usize, Verdict)>> {
+    fn by_chance(&self, mut group: Vec<usize>, once: Verdict) -> Result<Option<Blame>> {
         let fresh = Self { pipeline: self.pipeline.refreshing(Side::Subject), ..*self };
         let mut tries = 0;
         while group.len() > 1 && tries < 2 * CHANCE_TRIES {
@@ -114,7 +119,8 @@ impl<O: Observer> Company<'_, '_, O> {
         }
         let flaky = |place: usize| {
             let name = self.observer.place(self.trials[place].case);
-            (place, once.by_chance(self.pipeline.executor.rules.oracle, &name))
+            let verdict = once.by_chance(self.pipeline.executor.rules.oracle, &name);
+            Blame { place, verdict, group: Vec::new() }
         };
         Ok(group.into_iter().find(|place| self.passes(*place)).map(flaky))
     }

@@ -81,6 +81,17 @@ impl Pipeline<'_> {
         Ok(self.verdicts(observer, &[case])?.remove(0))
     }
 
+    /// The fewest of these cases that fail in one program, though none does alone. Mostly none.
+    pub fn failing_group<'c, O: Observer>(
+        &self,
+        observer: &O,
+        cases: &[&'c O::Case],
+    ) -> Result<Vec<&'c O::Case>> {
+        let mut round = self.round(observer, cases)?;
+        let places = self.judge_company(observer, &mut round.trials, &round.surveys)?;
+        Ok(places.into_iter().map(|place| round.trials[place].case).collect())
+    }
+
     /// The verdicts on one run, unconfirmed and unexplained. They suit the candidates of a reduction.
     pub fn first_verdicts<O: Observer>(
         &self,

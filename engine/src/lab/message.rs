@@ -116,6 +116,12 @@ pub fn without_numbers(text: &str) -> Cow<'_, str> {
     NUMBER.replace_all(text, "${1}N")
 }
 
+/// With `N` for the number that ends a name, which each generated program counts anew.
+pub fn without_name_numbers(text: &str) -> Cow<'_, str> {
+    static NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)\b([A-Za-z]+)[0-9]+\b"));
+    NAME.replace_all(text, "${1}N")
+}
+
 #[cfg(test)]
 mod tests {
     use super::gist;

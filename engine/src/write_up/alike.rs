@@ -8,6 +8,8 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::WriteUp;
+use super::sentence::first_difference;
+use crate::lab::without_name_numbers;
 use crate::verdict::NEEDS;
 
 /// One commit often brings in two bugs, so it takes a second change to tell.
@@ -20,11 +22,43 @@ pub enum Likeness {
     Program(String),
     /// A digest of the compiler's name and the check that fails in it.
     Assertion(String),
-    /// What the smallest program cannot do without. A cause that fails in the same `way`, and
-    /// needs all that a larger one does, shares this with it.
-    Needs { way: String, things: BTreeSet<String> },
+    /// A cause shares this with the one that is closest to it among the larger ones.
+    Needs(Needs),
     /// The sha of each commit at which the cause came or went.
     Turns(Vec<String>),
+}
+
+/// What the smallest program of a cause cannot do without, and how it fails.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Needs {
+    way: String,
+    things: BTreeSet<String>,
+    /// A digest of the first wrong line, and of the right one.
+    lines: Option<String>,
+}
+
+impl Needs {
+    fn of(case: &Case, subject: &str, oracle: &str) -> Option<Self> {
+        let things =
+            BTreeSet::from_iter(case.tags.iter().filter(|it| it.starts_with(NEEDS)).cloned());
+        // Whether wrong code crashes or prints a wrong value is chance.
+        let bucket = case.bucket().filter(|_| !case.is_in(Bucket::RunCrash));
+        let way = digest::short([subject, oracle, bucket.unwrap_or(Bucket::OutputDiff.word())]);
+        let lines = first_difference(case).map(|((wrong, right), _)| digest::short([wrong, right]));
+        // Refusals are told apart by their messages.
+        let is_telling = !things.is_empty() && !case.is_in(Bucket::CompileFail);
+        is_telling.then_some(Self { way, things, lines })
+    }
+
+    /// How close the two are, if they are likely to be one bug: this needs all that the first cause
+    /// of an entry does, or the two share half of their needs, or one of them and the wrong line.
+    fn closeness(&self, earlier: &Self, is_first: bool) -> Option<(bool, usize)> {
+        let shared = self.things.intersection(&earlier.things).count();
+        let has_all = is_first && shared == earlier.things.len();
+        let has_half = shared > 1 && 2 * shared >= self.things.union(&earlier.things).count();
+        let has_line = shared > 0 && self.lines.is_some() && self.lines == earlier.lines;
+        (self.way == earlier.way && (has_all || has_half || has_line)).then_some((has_line, shared))
+    }
 }
 
 impl Likeness {
@@ -38,39 +72,15 @@ impl Likeness {
             }
             _ => None,
         };
-        let needs = Self::of_needs(case, subject, &write_up.suite.oracle);
+        let needs = Needs::of(case, subject, &write_up.suite.oracle).map(Self::Needs);
         let all = [Self::of_program(write_up), case.evidence.iter().find_map(assertion), needs];
         all.into_iter().flatten().collect()
     }
 
-    fn of_needs(case: &Case, subject: &str, oracle: &str) -> Option<Self> {
-        let things =
-            BTreeSet::from_iter(case.tags.iter().filter(|it| it.starts_with(NEEDS)).cloned());
-        // Whether wrong code crashes or prints a wrong value is chance.
-        let bucket = case.bucket().filter(|_| !case.is_in(Bucket::RunCrash));
-        let way = digest::short([subject, oracle, bucket.unwrap_or(Bucket::OutputDiff.word())]);
-        // Refusals are told apart by their messages.
-        let is_telling = !things.is_empty() && !case.is_in(Bucket::CompileFail);
-        is_telling.then_some(Self::Needs { way, things })
-    }
-
-    /// If this needs all that `earlier` does, how much that is.
-    fn shared_needs(&self, earlier: &Self) -> Option<usize> {
-        let (Self::Needs { way, things }, Self::Needs { way: same, things: fewer }) =
-            (self, earlier)
-        else {
-            return None;
-        };
-        (way == same && things.is_superset(fewer)).then_some(fewer.len())
-    }
-
     pub(crate) fn of_program(write_up: &WriteUp<'_>) -> Option<Self> {
-        static NUMBERED: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"(?-u)\b([A-Za-z])[0-9]+\b").expect("the pattern is valid")
-        });
         let case = &write_up.case;
         let is_telling = !write_up.files.is_empty() && !case.is_missing_feature();
-        let texts = write_up.files.iter().map(|(_, text)| NUMBERED.replace_all(text, "$1").into());
+        let texts = write_up.files.iter().map(|(_, text)| without_name_numbers(text).into());
         let subject = write_up.suite.conditions.get("subject").cloned().unwrap_or_default();
         is_telling.then(|| Self::Program(digest::short(texts.chain([subject]))))
     }
@@ -93,7 +103,8 @@ fn failed_check(log: &str) -> Option<&str> {
 pub fn join_alike<T>(causes: impl IntoIterator<Item = (T, Vec<Likeness>)>) -> Vec<Vec<T>> {
     // For each cause an earlier one of its entry, or itself.
     let (mut earlier, mut first_with, mut all) = (Vec::new(), HashMap::new(), Vec::new());
-    let mut least_needs = Vec::<Likeness>::new();
+    // Each with the needs of the first cause of its entry.
+    let mut all_needs = Vec::<(Needs, Needs)>::new();
     let first = |earlier: &[usize], mut place: usize| {
         while earlier[place] != place {
             place = earlier[place];
@@ -104,12 +115,15 @@ pub fn join_alike<T>(causes: impl IntoIterator<Item = (T, Vec<Likeness>)>) -> Ve
         earlier.push(place);
         all.push(cause);
         for mut likeness in likenesses {
-            if let Likeness::Needs { .. } = likeness {
-                let shared = |it| Some((likeness.shared_needs(it)?, it));
-                match least_needs.iter().rev().filter_map(shared).max_by_key(|(count, _)| *count) {
-                    Some((_, earlier)) => likeness = earlier.clone(),
-                    None => least_needs.push(likeness.clone()),
-                }
+            if let Likeness::Needs(own) = &mut likeness {
+                let close = all_needs.iter().rev().filter_map(|(other, first)| {
+                    Some((own.closeness(other, other == first)?, first))
+                });
+                let first = close
+                    .max_by_key(|(closeness, _)| *closeness)
+                    .map_or(&*own, |(_, first)| first)
+                    .clone();
+                all_needs.push((std::mem::replace(own, first.clone()), first));
             }
             let other = *first_with.entry(likeness).or_insert(place);
             let [one, other] = [place, other].map(|it| first(&earlier, it));
@@ -128,14 +142,29 @@ pub fn join_alike<T>(causes: impl IntoIterator<Item = (T, Vec<Likeness>)>) -> Ve
 mod tests {
     use super::*;
 
+    fn needs(way: &str, things: &str, lines: Option<&str>) -> Vec<Likeness> {
+        let things = things.chars().map(String::from).collect();
+        vec![Likeness::Needs(Needs { way: way.into(), things, lines: lines.map(Into::into) })]
+    }
+
+    #[test]
+    fn half_of_the_needs_join_two_causes_and_so_does_one_with_the_same_wrong_line() {
+        let causes = [
+            ("abc", None),
+            ("abd", None),
+            ("abxyz", None),
+            ("cm", Some("7")),
+            ("cn", Some("8")),
+            ("co", Some("7")),
+            ("pq", Some("7")),
+        ];
+        let causes = causes.iter().map(|(things, lines)| (*things, needs("diff", things, *lines)));
+        let entries = [&["abc", "abd"][..], &["abxyz"], &["cm", "co"], &["cn"], &["pq"]];
+        assert_eq!(join_alike(causes), entries);
+    }
+
     #[test]
     fn a_cause_joins_the_closest_whose_needs_it_has_and_links_no_two() {
-        let needs = |way: &str, things: &str| {
-            vec![Likeness::Needs {
-                way: way.into(),
-                things: things.chars().map(String::from).collect(),
-            }]
-        };
         let causes = [
             ("diff", "xy"),
             ("diff", "a"),
@@ -146,8 +175,10 @@ mod tests {
             ("diff", "axy"),
             ("diff", "x"),
         ];
-        let causes =
-            causes.into_iter().enumerate().map(|(it, (way, things))| (it, needs(way, things)));
+        let causes = causes
+            .into_iter()
+            .enumerate()
+            .map(|(it, (way, things))| (it, needs(way, things, None)));
         assert_eq!(join_alike(causes), [vec![0, 6], vec![1, 3], vec![2, 5], vec![4], vec![7]]);
     }
 
@@ -157,7 +188,7 @@ mod tests {
             let mut case = Case::new("s/case", "", diffboard_manifest::Outcome::Diff);
             case.bucket = Some(bucket.to_string());
             case.tags = vec![format!("{NEEDS}union")];
-            (place, Vec::from_iter(Likeness::of_needs(&case, "mycc", "c-language")))
+            (place, Vec::from_iter(Needs::of(&case, "mycc", "c-language").map(Likeness::Needs)))
         };
         let causes = [Bucket::OutputDiff, Bucket::RunCrash, Bucket::CompilerCrash];
         let entries = join_alike(causes.into_iter().enumerate().map(cause));

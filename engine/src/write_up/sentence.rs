@@ -11,14 +11,17 @@ const LONGEST_QUOTED: usize = 60;
 
 pub(super) fn of(case: &Case, suite: &Suite, names: &Names) -> String {
     let general = wording::failure(case, names).or_else(|| wording::note(case, names));
+    let varies = case.answer() == Some(VARYING_ANSWER);
     let particular = match suite.basis {
         Basis::Relation => broken_rule(case, names),
         _ => layout::sentence(case, names)
             .or_else(|| first_wrong_line(case))
-            .or_else(|| answers(case))
+            .or_else(|| answers(case).filter(|_| !varies))
             .or_else(|| silence(case)),
     };
-    Vec::from_iter(general.into_iter().chain(particular)).join(" ")
+    let variation =
+        varies.then(|| "The answer is wrong on every run, but not always the same.".into());
+    Vec::from_iter(general.into_iter().chain(particular).chain(variation)).join(" ")
 }
 
 fn is_quotable(text: &&str) -> bool {
@@ -35,13 +38,18 @@ fn broken_rule(case: &Case, names: &Names) -> Option<String> {
     }
 }
 
-fn first_wrong_line(case: &Case) -> Option<String> {
+/// The first line in which the two outputs differ, and its number. Past its end an output is empty.
+pub(super) fn first_difference(case: &Case) -> Option<((&str, &str), usize)> {
     let (actual, expected) = case.evidence.iter().find_map(|exhibit| match exhibit {
         Exhibit::Outputs { actual, expected, .. } => actual.inline().zip(expected.inline()),
         _ => None,
     })?;
-    let mut lines = actual.lines().zip(expected.lines()).zip(1..);
-    let ((actual, expected), number) = lines.find(|((actual, expected), _)| actual != expected)?;
+    let [actual, expected] = [actual, expected].map(|output| output.lines().chain([""]));
+    actual.zip(expected).zip(1..).find(|((actual, expected), _)| actual != expected)
+}
+
+fn first_wrong_line(case: &Case) -> Option<String> {
+    let ((actual, expected), number) = first_difference(case)?;
     let are_quotable = [actual, expected].iter().all(is_quotable);
     are_quotable.then(|| match case.is_in(Bucket::CallDiff) {
         true => format!("In this case `{expected}` is sent, and what arrives is `{actual}`."),
@@ -51,9 +59,6 @@ fn first_wrong_line(case: &Case) -> Option<String> {
 
 /// A missing refusal has no answer to quote.
 fn answers(case: &Case) -> Option<String> {
-    if case.answer() == Some(VARYING_ANSWER) {
-        return Some("The answer is wrong on every run, but not always the same.".into());
-    }
     let [answer, expected] =
         [&case.answer, &case.expected].map(|text| text.as_deref().filter(is_quotable));
     let (answer, expected) = answer.zip(expected).filter(|_| !case.is_in(Bucket::NotRefused))?;

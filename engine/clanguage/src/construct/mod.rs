@@ -90,7 +90,7 @@ impl Construct {
     pub fn tells_bugs_apart(self) -> bool {
         use Construct::*;
         match self {
-            Float | Rounding | Sizeof | PlainChar => true,
+            Float | Sizeof | PlainChar => true,
             AssignmentChain
             | ControlFlow
             | Conversion

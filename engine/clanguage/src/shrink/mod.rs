@@ -1,7 +1,6 @@
 //! Shrinks a program by editing its tree of choices. Every edit gives a valid program.
 
 mod edits;
-pub(crate) mod macros;
 
 use crate::choices::Choice;
 use std::collections::HashSet;

@@ -26,17 +26,19 @@ const FAILURES: [(Bucket, &str); 6] = [
     (Bucket::OutputFlood, "endless output with"),
 ];
 
-pub(super) fn signature(construct: Construct, bucket: Bucket) -> Signature {
+pub(super) fn signature(oracle: &str, construct: Construct, bucket: Bucket) -> Signature {
     let what = FAILURES.iter().find(|(it, _)| *it == bucket).map_or("fails with", |(_, what)| what);
     let ending = if bucket == Bucket::OutputDiff { "" } else { bucket.word() };
-    let name = format!("{} {} {ending}", RULES.oracle, construct.name());
+    let name = format!("{oracle} {} {ending}", construct.name());
     Signature::new(&name, format!("{what} {}", construct.title()))
 }
 
 /// The construct of a case that a signature names, if it names one.
 pub(super) fn named_by(slug: &str, case: &Case) -> Option<Construct> {
     let is_named = |construct: &Construct| {
-        FAILURES.iter().any(|(bucket, _)| signature(*construct, *bucket).slug() == slug)
+        FAILURES
+            .iter()
+            .any(|(bucket, _)| signature(RULES.oracle, *construct, *bucket).slug() == slug)
     };
     case.constructs().iter().copied().find(is_named)
 }
@@ -81,7 +83,7 @@ pub(super) fn name_causes(
             continue;
         };
         if general == Some(bucket) {
-            verdicts.push(verdict.signature(signature(Construct::Plain, bucket)));
+            verdicts.push(verdict.signature(signature(RULES.oracle, Construct::Plain, bucket)));
             continue;
         }
         if bucket == Bucket::CompileFail
@@ -90,7 +92,7 @@ pub(super) fn name_causes(
             verdicts.push(lacking(verdict, RULES.oracle, missing));
             continue;
         }
-        verdicts.push(verdict.signature(signature(case.subject(), bucket)));
+        verdicts.push(verdict.signature(signature(RULES.oracle, case.subject(), bucket)));
         // Each version could take the whole time limit again.
         if !matches!(bucket, Bucket::Timeout | Bucket::OutputFlood) {
             searches.push(Search { place, bucket, versions: plainer_versions(case) });
@@ -103,7 +105,7 @@ pub(super) fn name_causes(
     let (open, lasts): (Vec<_>, Vec<_>) = open.unzip();
     let by_others = trial.first_that_ends(&open, |it| &it[..it.len() - 1])?;
     for ((search, earlier), last) in open.iter().zip(by_others).zip(lasts) {
-        let cause = signature(earlier.unwrap_or(last), search.bucket);
+        let cause = signature(RULES.oracle, earlier.unwrap_or(last), search.bucket);
         verdicts[search.place] = verdicts[search.place].clone().signature(cause);
     }
     Ok(verdicts)

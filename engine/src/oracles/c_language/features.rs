@@ -6,6 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use diffboard_clanguage::{Case, Construct, Constructs, Sources};
 use diffboard_manifest::{Bucket, MISSING_FEATURE};
 
+use super::cause::signature;
 use super::printed::{program, token_lines};
 use crate::differential::{Compiler, Pipeline};
 use crate::lab::End;
@@ -14,17 +15,16 @@ use crate::{Result, Signature, Verdict};
 /// Restates the refusal of a program as that of one of its constructs. Unless C demands the
 /// construct, that is a missing feature and no bug.
 pub fn lacking(verdict: Verdict, oracle: &str, construct: Construct) -> Verdict {
-    let name = format!("{oracle} {} {}", construct.name(), Bucket::CompileFail);
     let verdict = match construct.plainest_code() {
         Some(code) => verdict.note(format!("the subject refuses even `{code}`")),
         None => verdict,
     };
+    let refusal = signature(oracle, construct, Bucket::CompileFail);
     if construct.is_required() {
-        let title = format!("the subject rejects valid code with {}", construct.title());
-        return verdict.signature(Signature::new(&name, title));
+        return verdict.signature(refusal);
     }
     let title = format!("the subject lacks {}", construct.title());
-    verdict.signature(Signature::new(&name, title)).tag(MISSING_FEATURE)
+    verdict.signature(Signature::new(refusal.slug(), title)).tag(MISSING_FEATURE)
 }
 
 pub struct Features<'a> {

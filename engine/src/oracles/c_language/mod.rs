@@ -171,6 +171,6 @@ impl Oracle for CLanguage<'_> {
     }
 
     fn reduce(&self, index: usize, signature: &str, budget: &ReduceBudget) -> Result<Reduced> {
-        self.reduced(&self.case(index), signature, budget)
+        self.reduced(index, signature, budget)
     }
 }

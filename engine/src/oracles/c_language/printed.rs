@@ -6,8 +6,8 @@ use bstr::ByteSlice;
 use diffboard_clanguage::{Case, Construct, END_OF_CASE, Sources};
 use diffboard_manifest::{Bucket, Exhibit, Outcome, digest};
 
-use super::cause;
 use super::features::Features;
+use super::{RULES, cause};
 use crate::differential::{Failed, Goal, Observer, Pipeline, Program, Run};
 use crate::lab::{End, Failure, Observed};
 use crate::{Finding, Result, Verdict, messages, tokens};
@@ -48,7 +48,7 @@ fn difference(case: &Case, actual: &str, expected: &str) -> Finding {
     }
     Finding {
         bucket: Bucket::OutputDiff,
-        signature: cause::signature(case.subject(), Bucket::OutputDiff),
+        signature: cause::signature(RULES.oracle, case.subject(), Bucket::OutputDiff),
         answer,
         expected: line(expected),
     }

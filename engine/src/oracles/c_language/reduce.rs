@@ -5,8 +5,9 @@ use diffboard_manifest::Row;
 
 use super::printed::Printed;
 use super::{CLanguage, cause};
-use crate::differential::{Observer, SameFailure};
-use crate::oracle::Reduced;
+use crate::c::reduce::generated::{self, FirstFailing};
+use crate::differential::SameFailure;
+use crate::oracle::{Oracle, Reduced};
 use crate::{ReduceBudget, Result, Verdict};
 
 type Failure<'a> = SameFailure<'a, Printed<'a>>;
@@ -14,13 +15,23 @@ type Failure<'a> = SameFailure<'a, Printed<'a>>;
 impl CLanguage<'_> {
     pub(super) fn reduced(
         &self,
-        whole: &Case,
+        index: usize,
         signature: &str,
         budget: &ReduceBudget,
     ) -> Result<Reduced> {
-        let observer = self.observer();
+        let (whole, observer) = (&self.case(index), self.observer());
+        let reduced = |shown: Case, ending| {
+            let forms = [vec![whole.clone()], vec![shown]];
+            generated::reduced(&self.pipeline, &observer, forms, signature, ending)
+        };
         let Some(failure) = SameFailure::of(&self.pipeline, &observer, whole)? else {
-            return self.as_reduced(whole, whole, "");
+            let batch = Vec::from_iter(self.batch_of(index).into_iter().map(|it| self.case(it)));
+            let shrink = |case: &Case, first_failing: FirstFailing<'_, Case>| {
+                shrink_in_batches(case, 0, &mut *first_failing)?.with_one_observation(first_failing)
+            };
+            let goal = (signature, budget);
+            let group = generated::reduced_group(&self.pipeline, &observer, &batch, goal, shrink)?;
+            return group.map_or_else(|| reduced(whole.clone(), ""), Ok);
         };
         let named = cause::named_by(signature, whole);
         let mut shown = smallest(&failure, whole, named, budget)?;
@@ -36,24 +47,11 @@ impl CLanguage<'_> {
         let core = smallest(&failure, &core, None, budget)?;
         let ending = budget.finish();
         shown = shown.with_one_observation(|cases| failure.first_among(&Vec::from_iter(cases)))?;
-        let plainer = shown.without_unused_macros();
-        if plainer.sources() != shown.sources() && failure.first_among(&[&plainer])?.is_some() {
-            shown = plainer;
-        }
-        let mut reduced = self.as_reduced(whole, &shown, ending)?;
+        let mut reduced = reduced(shown, ending)?;
         if reduced.verdict.is_finding() {
-            reduced.verdict = with_needs(reduced.verdict.under(signature), core, &failure)?;
+            reduced.verdict = with_needs(reduced.verdict, core, &failure)?;
         }
         Ok(reduced)
-    }
-
-    fn as_reduced(&self, whole: &Case, shown: &Case, ending: &str) -> Result<Reduced> {
-        let [before, after] = [whole, shown].map(|case| case.text().lines().count());
-        Ok(Reduced {
-            progress: format!("{before} lines to {after}{ending}"),
-            repro: self.pipeline.repro(&self.observer().example(shown))?,
-            verdict: self.verdicts(std::slice::from_ref(shown))?.remove(0),
-        })
     }
 
     /// Whether a candidate fails for the cause that `signature` names.

@@ -6,7 +6,8 @@ use diffboard_manifest::{Bucket, Case, Exhibit, Row, Side};
 
 use super::RULES;
 use super::checkpoints::Checkpoints;
-use crate::differential::{Compiler, Observer, Pipeline, SameFailure, gist};
+use crate::c::reduce::generated::trimmed;
+use crate::differential::{Compiler, Joint, Jointly, Pipeline, SameFailure, gist};
 use crate::lab::Observation;
 use crate::oracles::c_language::features::{Features, lacking};
 use crate::{Error, Result, Signature, Verdict};
@@ -23,6 +24,7 @@ const WORDINGS: [(Bucket, &str); 3] = [
 const MOST_CANDIDATES: usize = 1200;
 
 const OBSERVER: &Checkpoints<'_> = &Checkpoints::UNEXPLAINED;
+const JOINTLY: &Jointly<'_, Checkpoints<'_>> = &Jointly(OBSERVER);
 
 pub(super) struct Reducer<'a> {
     pipeline: &'a Pipeline<'a>,
@@ -39,7 +41,7 @@ pub(super) fn is_named_by_program(case: &Case) -> bool {
 }
 
 /// Gives the verdict the cause that `reduced` shows.
-pub(super) fn named(verdict: Verdict, reduced: &Generated) -> Verdict {
+fn named(verdict: Verdict, reduced: &Generated) -> Verdict {
     let wording = WORDINGS.iter().find(|(bucket, _)| verdict.case().is_in(*bucket));
     let Some((bucket, words)) = wording else { return verdict };
     let cause = reduced.cause().join(" with ");
@@ -79,6 +81,8 @@ impl<'a> Reducer<'a> {
             Ok::<_, Error>(first)
         })?;
         let mut verdict = named(verdict, &reduced);
+        let reduced = Joint::of(OBSERVER, vec![reduced]);
+        let reduced = trimmed(&SameFailure::at(self.pipeline, JOINTLY, level, &reduced)?, reduced)?;
         let (first, again) = (self.answer(level, &reduced)?, self.answer(level, &reduced)?);
         // What it prints may now be an address, which is not the same twice.
         if let (Ok(actual), Ok(again), Ok(expected)) =
@@ -91,10 +95,16 @@ impl<'a> Reducer<'a> {
                 (&right, expected.as_bytes()),
             )]);
         }
-        Ok(self.pipeline.show(verdict, &OBSERVER.example(&reduced)))
+        Ok(self.pipeline.show(verdict, &reduced.program))
     }
 
-    fn answer(&self, compiler: &Compiler<'_>, program: &Generated) -> Result<Observation<String>> {
-        Ok(self.pipeline.for_candidates().answers(OBSERVER, compiler, &[program])?.remove(0))
+    fn answer(
+        &self,
+        compiler: &Compiler<'_>,
+        program: &Joint<Generated>,
+    ) -> Result<Observation<String>> {
+        let answer =
+            self.pipeline.for_candidates().answers(JOINTLY, compiler, &[program])?.remove(0);
+        Ok(answer.map(|all| all.map(|all| all.concat())))
     }
 }

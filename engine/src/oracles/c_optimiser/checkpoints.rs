@@ -1,18 +1,15 @@
 //! A program whose answer is the checkpoints that it prints.
 
-use std::sync::LazyLock;
-
 use bstr::ByteSlice;
 use diffboard_clanguage::optimiser::{END_OF_PROGRAM, Program as Generated, joint_text};
 use diffboard_manifest::{Bucket, digest};
-use regex::Regex;
 
 use super::RULES;
 use super::cause::Reducer;
 use crate::differential::{
     Compiler, Failed, Observer, Pipeline, Program, Run, failure_signature, gist,
 };
-use crate::lab::{End, Failure, Observed};
+use crate::lab::{End, Failure, Observed, without_name_numbers};
 use crate::{Finding, Result, Signature, Verdict};
 
 pub(super) struct Checkpoints<'a> {
@@ -64,11 +61,7 @@ impl Observer for Checkpoints<'_> {
 
     /// The names that a message quotes are numbered anew in each program.
     fn blame(&self, case: &Generated, _: &Compiler<'_>, failure: Failure) -> Option<Verdict> {
-        static NAME: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"(?-u)\b([a-z]+)[0-9]+\b").expect("the pattern is valid"));
-
-        let alike =
-            Failure { log: NAME.replace_all(&failure.log, "${1}N").into(), ..failure.clone() };
+        let alike = Failure { log: without_name_numbers(&failure.log).into(), ..failure.clone() };
         let signature = failure_signature(RULES.oracle, &self.place(case), &alike)?;
         Some(Verdict::error(failure).signature(signature))
     }

@@ -11,6 +11,7 @@ use diffboard_clanguage::optimiser::Program as Generated;
 use diffboard_clanguage::{Dialect, Replay, shrink_in_batches};
 use diffboard_manifest::{Proof, digest};
 
+use crate::c::reduce::generated::{self, FirstFailing};
 use crate::differential::{Observer, Pipeline, Rules, SameFailure};
 use crate::oracle::{Description, Kind, Listed, Options, Oracle, Reduced, Repro, Starter};
 use crate::oracles::c_language::features::Features;
@@ -71,10 +72,6 @@ impl<'a> COptimiser<'a> {
     fn observer(&self) -> Checkpoints<'_> {
         Checkpoints { reducer: Some(Reducer::new(&self.pipeline, &self.features)) }
     }
-
-    fn repro_of(&self, program: &Generated) -> Result<Repro> {
-        self.pipeline.repro(&self.observer().example(program))
-    }
 }
 
 impl Oracle for COptimiser<'_> {
@@ -114,26 +111,32 @@ impl Oracle for COptimiser<'_> {
     }
 
     fn repro(&self, index: usize) -> Result<Repro> {
-        self.repro_of(&self.corpus.program(index))
+        self.pipeline.repro(&self.observer().example(&self.corpus.program(index)))
     }
 
     fn reduce(&self, index: usize, signature: &str, budget: &ReduceBudget) -> Result<Reduced> {
-        let whole = self.corpus.program(index);
-        let reduced = match SameFailure::of(&self.pipeline, &Checkpoints::UNEXPLAINED, &whole)? {
-            Some(failure) => shrink_in_batches(&whole, failure.batch_bytes(), |candidates| {
-                failure.first_within(budget, &Vec::from_iter(candidates))
-            })?,
-            None => whole.clone(),
+        let (whole, observer) = (self.corpus.program(index), &Checkpoints::UNEXPLAINED);
+        let reduced = |small: &Generated, ending| {
+            let forms = [vec![whole.clone()], vec![small.clone()]];
+            generated::reduced(&self.pipeline, observer, forms, signature, ending)
         };
-        let [before, after] = [&whole, &reduced].map(|it| it.text().lines().count());
-        let progress = format!("{before} lines to {after}{}", budget.finish());
-        let verdict = self.pipeline.verdict(&Checkpoints::UNEXPLAINED, &reduced)?;
-        let verdict = match cause::is_named_by_program(verdict.case()) && !verdict.varies() {
-            true => cause::named(verdict, &reduced),
-            false => verdict,
+        let Some(failure) = SameFailure::of(&self.pipeline, observer, &whole)? else {
+            let batch =
+                Vec::from_iter(self.batch_of(index).into_iter().map(|it| self.corpus.program(it)));
+            let shrink = |it: &Generated, first: FirstFailing<'_, Generated>| {
+                shrink_in_batches(it, 0, first)
+            };
+            let goal = (signature, budget);
+            let group = generated::reduced_group(&self.pipeline, observer, &batch, goal, shrink)?;
+            return group.map_or_else(|| reduced(&whole, ""), Ok);
         };
-        // Its small form may be wrong in the same way on every run, where the whole was not.
-        let verdict = if verdict.is_finding() { verdict.under(signature) } else { verdict };
-        Ok(Reduced { repro: self.repro_of(&reduced)?, verdict, progress })
+        let small = shrink_in_batches(&whole, failure.batch_bytes(), |candidates| {
+            failure.first_within(budget, &Vec::from_iter(candidates))
+        })?;
+        let mut reduced = reduced(&small, budget.finish())?;
+        if cause::is_named_by_program(reduced.verdict.case()) && !reduced.verdict.varies() {
+            reduced.verdict = reduced.verdict.needs(small.cause());
+        }
+        Ok(reduced)
     }
 }

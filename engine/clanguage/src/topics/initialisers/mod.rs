@@ -40,16 +40,12 @@ struct Initialiser {
 impl Initialiser {
     fn new(g: &mut Generator, mode: Mode) -> Self {
         let ty = g.part(|g| {
-            match g.choose(&[
-                C::Plain,
-                C::Plain,
-                C::Struct,
-                C::Struct,
-                C::Typedef,
-                C::Union,
-                C::BitField,
-            ]) {
-                C::BitField => laid_out(g, ROOM),
+            let kinds =
+                [C::Plain, C::Plain, C::Struct, C::Struct, C::Typedef, C::Union, C::BitField];
+            match g.pick(&kinds) {
+                // Only some of these have bit-fields.
+                C::BitField if g.allows(C::BitField) => laid_out(g, ROOM),
+                kind if !g.take(kind) => g.array_type(ROOM),
                 C::Struct => g.record_type(RecordKind::Struct, ROOM),
                 C::Union => g.record_type(RecordKind::Union, ROOM),
                 C::Typedef => {

@@ -44,5 +44,5 @@ fn a_seed_gives_the_same_programs_everywhere() {
     let text: String = (0..5).map(|index| program(index).text()).collect();
     let checksum =
         text.bytes().fold(0u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into()));
-    assert_eq!((text.len(), checksum), (71869, 3756187335));
+    assert_eq!((text.len(), checksum), (76366, 3501835158));
 }

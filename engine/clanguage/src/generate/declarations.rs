@@ -59,6 +59,9 @@ impl Generator {
         let known =
             if self.chance(0.75) { self.known_type(|it| it.record().is_some()) } else { None };
         known.unwrap_or_else(|| {
+            if self.chance(0.3) {
+                return self.outside(Self::small_struct);
+            }
             let kind =
                 if self.uses(C::Union, 0.15) { RecordKind::Union } else { RecordKind::Struct };
             let room = self.pick(&[2, 3, 4, 8]);

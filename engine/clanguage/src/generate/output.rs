@@ -137,14 +137,20 @@ impl Generator {
         let ty = place.expr.ty.clone();
         self.frame.effects.past.push(place.read());
         match ty.plain() {
-            Type::Array(_, Length::Fixed(length)) if self.uses(C::ForDeclaration, 1.0) => {
+            Type::Array(_, Length::Fixed(length)) if self.uses(C::Loop, 1.0) => {
                 let index = Expr::token(self.local_name("i"), Scalar::Int);
-                let first = Some(Initialiser::Value(Expr::int(0)));
-                let start = Box::new(Stmt::Declaration(Declaration::new(
-                    index.ty.clone(),
-                    index.to_string(),
-                    first,
-                )));
+                let declared = |first| {
+                    Stmt::Declaration(Declaration::new(
+                        Scalar::Int.into(),
+                        index.to_string(),
+                        first,
+                    ))
+                };
+                let start = Box::new(match self.take(C::ForDeclaration) {
+                    true => declared(Some(Initialiser::Value(Expr::int(0)))),
+                    false => Stmt::Expression(index.clone().with("=", Expr::int(0))),
+                });
+                let before = (!self.allows(C::ForDeclaration)).then(|| declared(None));
                 let condition = Some(index.clone().test("<", Expr::int(*length as i128)));
                 let stride = length.div_ceil(MAX_ELEMENTS);
                 let step = Some(match stride {
@@ -156,7 +162,11 @@ impl Generator {
                 self.frame.trips *= length / stride;
                 let body = self.block(|g| g.show_place(g.element(place, index), &subscripts));
                 self.frame.trips = trips;
-                self.emit(Stmt::For { start, condition, step, body });
+                let each = Stmt::For { start, condition, step, body };
+                self.emit(match before {
+                    Some(declaration) => Stmt::Block(vec![declaration, each]),
+                    None => each,
+                });
             }
             Type::Array(_, Length::Fixed(length)) => {
                 let index = Expr::int(self.below(*length) as i128);

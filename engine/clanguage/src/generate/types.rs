@@ -95,6 +95,30 @@ impl Generator {
         self.record(Record::new(RecordKind::Struct, None, members))
     }
 
+    /// A struct of a few numbers, often of one type. Calling conventions tell these apart by their
+    /// size, and by which words hold only reals.
+    pub fn small_struct(&mut self) -> Type {
+        let number = |g: &mut Self| match g.uses(C::Floating, 0.5) {
+            true => g.variant(&[(C::Plain, Double), (C::Float, Float), (C::Float, Float)]),
+            false => g.variant(&[
+                (C::Plain, Int),
+                (C::NarrowInteger, SignedChar),
+                (C::NarrowInteger, Short),
+                (C::LongLong, LongLong),
+            ]),
+        };
+        let usual = self.part(number);
+        let count = self.pick(&[1, 2, 3, 3, 3, 4, 5]);
+        let members = match self.uses(C::Array, 0.15) {
+            true => vec![Member::new("m", Type::from(usual).array(count))],
+            false => self.list(count, count, |g, index| {
+                Member::new(format!("m{index}"), if g.chance(0.25) { number(g) } else { usual })
+            }),
+        };
+        self.take(C::Struct);
+        self.struct_of(members)
+    }
+
     /// A number, an enum, or a pointer to text, to an `int` or to a function.
     pub fn leaf_type(&mut self) -> Type {
         match self.sometimes(0.25, &[C::StringPointer, C::Pointer, C::FunctionPointer, C::Enum]) {

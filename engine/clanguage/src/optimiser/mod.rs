@@ -14,7 +14,7 @@ use crate::tree::{Expr, Stmt};
 use diffboard_ctypes::{Function, Random, Scalar};
 
 /// It goes up whenever a seed gives other programs.
-pub const REVISION: u32 = 3;
+pub const REVISION: u32 = 4;
 
 /// Of the programs, the share that are short. In a compiler with several bugs, nearly every long
 /// program meets one of them, and so shows no other.
@@ -22,7 +22,8 @@ const SHORT_SHARE: f64 = 0.4;
 /// The share that do without extensions and without [`LATER_ADDITIONS`], since a compiler that
 /// lacks one of those mostly lacks several.
 const PLAIN_SHARE: f64 = 0.5;
-const LATER_ADDITIONS: [C; 5] = [C::Bool, C::Designator, C::CompoundLiteral, C::Inline, C::Vla];
+const LATER_ADDITIONS: [C; 6] =
+    [C::ForDeclaration, C::Bool, C::Designator, C::CompoundLiteral, C::Inline, C::Vla];
 
 /// What these programs can use, each with the share that do, of those that may.
 const SHARES: &[(C, f64)] = &[

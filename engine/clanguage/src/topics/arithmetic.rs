@@ -12,6 +12,8 @@ pub static TOPIC: Topic = Topic {
     forms: &[
         form(10, &[C::Expression], expression),
         form(4, &[C::Conversion], conversions),
+        form(4, &[C::Conversion, C::Floating], round_trips),
+        form(3, &[C::Comparison], comparisons),
         form(3, &[C::TruthValue], truth_values),
         form(2, &[C::FloatingArithmetic, C::Floating], floating),
         form(2, &[C::SpecialReal, C::NotANumber, C::Floating], special_reals),
@@ -44,6 +46,44 @@ fn conversions(g: &mut Generator) {
             true => use_at_run_time(g, expression),
             false => observe(g, "converted", expression.scalar(), &expression.argument()),
         }
+    });
+}
+
+/// Each of the three as often as the others.
+fn any_real_type(g: &mut Generator) -> Scalar {
+    g.variant(&[
+        (C::Plain, Scalar::Double),
+        (C::Float, Scalar::Float),
+        (C::LongDouble, Scalar::LongDouble),
+    ])
+}
+
+/// Integers that become reals, and integers again. Most pairs of types take code of their own.
+fn round_trips(g: &mut Generator) {
+    let real = any_real_type(g);
+    g.list(2, 5, |g, _| {
+        let integer = g.integer_type();
+        let value = typed(g, integer, Mode::RUN_TIME);
+        let value = g.cast_to(real, value);
+        let value = holding(g.variable(real, &value.argument()), real, &value);
+        observe(g, "real", real, &value.argument());
+        let back = g.cast_to(integer, value);
+        observe(g, "integer", integer, &back.argument());
+    });
+}
+
+/// Several comparisons of two numbers of one type, which are often equal.
+fn comparisons(g: &mut Generator) {
+    let ty = if g.uses(C::Floating, 0.5) { any_real_type(g) } else { g.integer_type() };
+    let left = typed(g, ty, Mode::RUN_TIME);
+    let right = match g.chance(0.35) {
+        true => holding(g.variable(ty, &left.argument()), ty, &left),
+        false => typed(g, ty, Mode::RUN_TIME),
+    };
+    g.list(2, 6, |g, _| {
+        let operator = g.pick(&["==", "!=", "<", "<=", ">", ">="]);
+        let comparison = g.combine(left.clone(), operator, right.clone());
+        use_at_run_time(g, comparison);
     });
 }
 

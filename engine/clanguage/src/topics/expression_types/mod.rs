@@ -104,7 +104,7 @@ fn enums(g: &mut Generator) {
     let constants = g.list(1, 4, |g, index| {
         let value = match g.below(6) {
             1 => g.below(100).to_string(),
-            2 if index > 0 => format!("E{}@ / 2 + 1", index - 1),
+            2 if index > 0 => format!("C{}@ / 2 + 1", index - 1),
             3 if fixed.is_none() => {
                 has_sign = true;
                 format!("-{}", g.pick(&[1, 129, 40000]))
@@ -115,21 +115,21 @@ fn enums(g: &mut Generator) {
             5 if fixed.is_none() && g.take(C::WideEnum) => {
                 g.pick(&["0x80000000", "0x100000000", "1LL << 40", "0xfffffff0"]).into()
             }
-            _ => return format!("E{index}@"),
+            _ => return format!("C{index}@"),
         };
-        format!("E{index}@ = {value}")
+        format!("C{index}@ = {value}")
     });
     let underlying = fixed.map(|name| format!(" : {name}")).unwrap_or_default();
     let comma = if g.uses(C::TrailingComma, 0.2) { "," } else { "" };
     let scope = g.storage().scope();
     g.write(scope, format!("enum {packed}N@{underlying} {{ {}{comma} }};", constants.join(", ")));
-    local!(g, "enum N@ e = E0@;");
+    local!(g, "enum N@ e = C0@;");
     for index in 0..constants.len() {
-        show!(g, &format!("E{index}"), "E{index}@");
+        show!(g, &format!("C{index}"), "C{index}@");
     }
     // Before C23, compilers differ on the constants' types once one of them is too large for `int`.
     if !g.used.contains(&C::WideEnum) {
-        show_type(g, "constant", "E0@");
+        show_type(g, "constant", "C0@");
     }
     let used = g.pick(&["e", "e + 0", "(enum N@)1", "1 ? e : 0u", "-e"]);
     show_type(g, "object", used);
@@ -148,7 +148,7 @@ fn enums(g: &mut Generator) {
             "enum N@ counted = 1;\n{};",
             g.pick(&["counted++", "--counted", "counted *= 2.5"])
         );
-        local!(g, "switch (e) {{ case E0@: step(counted); }}");
+        local!(g, "switch (e) {{ case C0@: step(counted); }}");
     }
     if g.uses(C::BitField, 0.3) {
         local!(g, "struct {{ enum N@ m : 3; }} s = {{{}}};", if has_sign { -2 } else { 7 });

@@ -17,6 +17,7 @@ pub static TOPIC: Topic = Topic {
     forms: &[
         form(10, &[C::Argument], by_value),
         form(10, &[C::Variadic], variadic::arguments),
+        form(7, &[C::StructArgument, C::Struct], small_result),
         form(4, &[C::Call], nested_calls),
         form(3, &[C::OldStyleDefinition], old_style),
         form(4, &[C::Inline], inline::body),
@@ -32,14 +33,20 @@ pub static TOPIC: Topic = Topic {
 /// A few types, repeated now and then until the registers run out.
 fn parameter_types(g: &mut Generator) -> Vec<Type> {
     let mut types = g.list(1, 3, |g, _| value_type(g));
+    if g.uses(C::ManyArguments, 0.15) {
+        let count = g.pick(&[1, 2, 4, 9]).min(if types[0].record().is_some() { 4 } else { 9 });
+        types.splice(0..0, vec![types[0].clone(); count]);
+        return types;
+    }
     if g.uses(C::ManyArguments, 0.35) {
-        let reals = g.pick(&[0.0, 0.0, 0.4, 1.0]);
+        let (reals, are_varied) = (g.pick(&[0.0, 0.0, 0.4, 1.0]), g.chance(0.5));
         let fillers = g.list(5, 10, |g, _| match g.uses(C::Floating, reals) {
             true => g.floating_type().min(Scalar::Double).into(),
             false if g.uses(C::FunctionPointer, 0.15) => {
                 Type::function(Scalar::Int.into(), vec![Scalar::Int.into()]).pointer()
             }
-            false => g.integer_type().into(),
+            false if are_varied => g.integer_type().into(),
+            false => Scalar::Int.into(),
         });
         types.splice(0..0, fillers);
     }
@@ -81,9 +88,7 @@ fn by_value(g: &mut Generator) {
         true => g.variable(Type::from(function.clone()).pointer(), "f@"),
         false => "f@".into(),
     };
-    let result =
-        g.variable(function.returns.clone(), &format!("{callee}({})", arguments.join(", ")));
-    show_leaves(g, "result", &function.returns, &result);
+    show_stored(g, "result", &function.returns, &format!("{callee}({})", arguments.join(", ")));
     let is_variable =
         function.parameters[last].record().is_some() && arguments[last].starts_with('v');
     if let Some(leaf) = scribbled.filter(|_| is_variable) {
@@ -93,6 +98,15 @@ fn by_value(g: &mut Generator) {
         }
         show_leaf(g, "original", &leaf.ty, &original);
     }
+}
+
+/// A small struct that a function hands back: its parameter, or what that points to.
+fn small_result(g: &mut Generator) {
+    let ty = g.small_struct();
+    let source = filled(g, &ty);
+    let (star, address) = if g.uses(C::AddressOf, 0.4) { ("*", "&") } else { ("", "") };
+    global!(g, "static {ty} f@({ty} {star}p) {{ return {star}p; }}");
+    show_stored(g, "result", &ty, &format!("f@({address}{source})"));
 }
 
 /// The type in which a `ty` arrives where no prototype describes it.

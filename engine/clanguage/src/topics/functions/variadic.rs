@@ -14,8 +14,13 @@ pub fn arguments(g: &mut Generator) {
         false => g.list(0, 2, |g, _| value_type(g)),
     };
     named.push(g.variant(&[(C::Plain, Scalar::Int), (C::Floating, Scalar::Double)]).into());
-    let types = match g.uses(C::StructArgument, 0.25) {
-        true => g.list(1, 3, |g, _| two_register_struct(g)),
+    let types = match g.uses(C::StructArgument, 0.3) {
+        true => g.list(
+            1,
+            3,
+            |g, _| if g.chance(0.6) { g.small_struct() } else { two_register_struct(g) },
+        ),
+        false if g.uses(C::Floating, 0.2) => vec![Scalar::Double.into(); g.pick(&[2, 3, 10])],
         false => parameter_types(g),
     };
     let read_all = |g: &mut Generator, list: &str| {
@@ -49,6 +54,7 @@ pub fn arguments(g: &mut Generator) {
             (C::Array, ("{} lists[2];", "lists[1]")),
             (C::Struct, ("struct { char c; {} list; } holder;", "holder.list")),
             (C::StaticLocal, ("static {} list;", "list")),
+            (C::VaListPointer, ("{} list, *where = &list;", "*where")),
         ]);
         g.write(Scope::Block, declaration.replace("{}", &format!("{prefix}va_list")));
         nest(
@@ -119,7 +125,7 @@ fn read(g: &mut Generator, prefix: &str, list: &str, ty: &Type, name: &str) {
             let next = wrapped(g, Expr::written(next, ty.clone()), Mode::RUN_TIME);
             g.variable(ty.clone(), &next.argument())
         }
-        _ => g.variable(ty.clone(), &next),
+        _ => return show_stored(g, name, ty, &next),
     };
     show_leaves(g, name, ty, &value);
 }

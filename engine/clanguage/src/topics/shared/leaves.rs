@@ -138,6 +138,23 @@ pub fn show_leaves(g: &mut Generator, name: &str, ty: &Type, object: &str) {
     }
 }
 
+/// Stores a value of one of the types of `value_type`, and prints it. Now and then it goes into an
+/// array, whose next element must not change.
+pub fn show_stored(g: &mut Generator, name: &str, ty: &Type, value: &str) {
+    let has_neighbour = g.uses(C::Neighbours, if ty.record().is_some() { 0.6 } else { 0.2 });
+    let Some(leaf) = first_leaves(ty).into_iter().next().filter(|_| has_neighbour) else {
+        let variable = g.variable(ty.clone(), value);
+        return show_leaves(g, name, ty, &variable);
+    };
+    let storage = g.storage();
+    let array = g.object(storage, &ty.clone().array(2), None);
+    let next = format!("{array}[1]{}", leaf.path);
+    local!(g, "{next} = {};", leaf_value(g, &leaf.ty, leaf.width, Mode::ARITHMETIC_CONSTANT));
+    local!(g, "{} = {value};", Lvalue::new(format!("{array}[0]"), ty).maybe_indirect(g));
+    show_leaves(g, name, ty, &format!("{array}[0]"));
+    show_leaf(g, "next", &leaf.ty, &next);
+}
+
 /// A type that can be passed, returned and assigned.
 pub fn value_type(g: &mut Generator) -> Type {
     g.part(|g| if g.uses(C::StructArgument, 0.4) { passed_record(g) } else { g.leaf_type() })
@@ -151,6 +168,7 @@ fn passed_record(g: &mut Generator) -> Type {
                 Member::new("m", Type::from(g.arithmetic_type().max(Scalar::Int)).array(5));
             g.struct_of(vec![member])
         }
+        C::Struct if g.chance(0.4) => g.small_struct(),
         C::Struct if g.chance(0.35) => two_register_struct(g),
         C::Struct if g.chance(0.3) => awkward_struct(g),
         C::Struct if g.chance(0.15) => misaligned_struct(g),

@@ -17,6 +17,7 @@ pub static TOPIC: Topic = Topic {
         form(5, &[C::Alignment, C::Volatile], alignment),
         form(3, &[C::StaticLocal], static_locals),
         form(5, &[C::Neighbours], neighbours),
+        form(4, &[C::Neighbours, C::Condition], |g| _ = g.list(2, 3, |g, _| operand_in_memory(g))),
         form(3, &[C::ReferenceChain], references::chain),
         form(1, &[C::ThreadLocal], thread_local),
         form(2, &[C::Atomic], atomics::operators),
@@ -165,6 +166,34 @@ fn neighbours(g: &mut Generator) {
             show!(g, "is-true", "{name} ? 1 : 0");
         }
     }
+}
+
+/// An instruction that takes an integer straight from memory must take all of it, and no more.
+fn operand_in_memory(g: &mut Generator) {
+    let ty = g.variant(&[
+        (C::Plain, Scalar::Int),
+        (C::NarrowInteger, Scalar::UnsignedChar),
+        (C::NarrowInteger, Scalar::Short),
+        (C::LongLong, Scalar::LongLong),
+    ]);
+    let (storage, high_half) = (g.storage(), 1 << (ty.bits() / 2));
+    let value = Expr::int(g.pick(&[0, 0, high_half, Range::of(ty).most / 2 + 1]));
+    let [before, name, after] = [(); 3].map(|()| g.object(storage, &ty.into(), Some("85")));
+    local!(g, "{name} = {value};\nstep(0);");
+    let operand = holding(&name, ty, &value);
+    g.list(1, 3, |g, _| match g.choose(&[C::Plain, C::Logical, C::Comparison]) {
+        C::Logical => local!(g, "if (opaque(0) || {}{name}) step(2);", g.pick(&["", "!"])),
+        C::Comparison => {
+            let (operator, other) =
+                (g.pick(&["==", "!=", ">", "&"]), g.pick(&[Expr::int(0), value.clone()]));
+            local!(g, "if ({}) step(3);", g.combine(operand.clone(), operator, other));
+        }
+        _ => local!(g, "if ({name}) step(1); else step(0);"),
+    });
+    if g.uses(C::CompoundAssignment, 0.6) {
+        local!(g, "{name} {};", g.pick(&["|= 1", "&= 1", "^= 1", ">>= 1", "-= 0"]));
+    }
+    [before, name, after].iter().for_each(|it| observe(g, it, ty, it));
 }
 
 fn thread_local(g: &mut Generator) {

@@ -180,6 +180,16 @@ fn a_case_that_now_crashes_the_compiler_and_now_is_wrong_is_reduced() {
 }
 
 #[test]
+fn a_refusal_is_reduced_though_its_message_names_a_temporary_file() {
+    needs!("tcc");
+    let script = r#"if grep -q '(long long)(' case.c; then
+        echo "ld: $(mktemp -u tmp-XXXXXXXX) has an undefined reference" >&2; exit 1
+    fi"#;
+    let ticket = only_ticket(script, "topics = 'pointers'\ncount = 1");
+    assert!(ticket.contains("reduced from") && program_lines(&ticket) <= 13, "{ticket}");
+}
+
+#[test]
 fn a_reduced_case_defines_only_the_macros_that_it_uses() {
     let sandbox = faulty("gcc", r"s/^#define V[_0-9]*\(.*/& extra/");
     let keys = "topics = 'preprocessor'\nwithout = 'gnu,c23'\ncount = 12";

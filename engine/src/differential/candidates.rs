@@ -2,7 +2,7 @@
 
 use diffboard_manifest::{Bucket, Exhibit, Row, Side};
 
-use super::{Compiler, Observer, Pipeline, gist};
+use super::{Compiler, Observer, Pipeline, gist, steady_part};
 use crate::lab::{Observation, without_name_numbers};
 use crate::{ReduceBudget, Result};
 
@@ -19,7 +19,7 @@ pub struct SameFailure<'a, O> {
     way: Way,
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 enum Way {
     WrongAnswer,
     /// With the gist of its message.
@@ -32,6 +32,19 @@ impl Way {
     fn of<A>(answer: &Observation<A>) -> Self {
         let Err(failure) = answer else { return Self::WrongAnswer };
         Self::Failure(failure.bucket, gist(&without_name_numbers(&failure.log)))
+    }
+
+    /// What two runs have in common. A message may name a temporary file.
+    fn shared_with(&self, other: &Self) -> Self {
+        match (self, other) {
+            (Self::Failure(bucket, Some(one)), Self::Failure(same, Some(other)))
+                if bucket == same =>
+            {
+                Self::Failure(*bucket, Some(steady_part(one, other)))
+            }
+            _ if self == other => self.clone(),
+            _ => Self::Varying,
+        }
     }
 }
 
@@ -55,9 +68,8 @@ impl<'a, O: Observer> SameFailure<'a, O> {
             let mut failure = Self::at(pipeline, observer, level, case)?;
             if !worst.case().is_in(Bucket::Timeout) {
                 let runs = failure.pipeline.rebuilt(observer, level, &[case], BUILDS)?.remove(0);
-                if runs.iter().any(|run| Way::of(run) != failure.way) {
-                    failure.way = Way::Varying;
-                }
+                failure.way =
+                    runs.iter().fold(failure.way, |way, run| way.shared_with(&Way::of(run)));
             }
             let is_worst = match &failure.way {
                 Way::Failure(bucket, _) => worst.case().is_in(*bucket),
@@ -102,7 +114,7 @@ impl<'a, O: Observer> SameFailure<'a, O> {
         for (place, candidate) in candidates.iter().enumerate() {
             let answer = pipeline.answers(*observer, level, &[candidate])?.remove(0);
             let still_fails = match (&answer, expected.get(place)) {
-                (_, None) => Way::of(&answer) == self.way,
+                (_, None) => self.way.shared_with(&Way::of(&answer)) == self.way,
                 (Ok(answer), Some(Ok(expected))) => answer != expected,
                 (Err(failure), Some(Ok(_))) => {
                     self.way == Way::Varying && failure.bucket != Bucket::CompileFail

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::WriteUp;
 use super::sentence::first_difference;
-use crate::lab::without_name_numbers;
+use crate::lab::{gist, without_name_numbers};
 use crate::verdict::NEEDS;
 
 /// One commit often brings in two bugs, so it takes a second change to tell.
@@ -33,7 +33,7 @@ pub enum Likeness {
 pub struct Needs {
     way: String,
     things: BTreeSet<String>,
-    /// A digest of the first wrong line, and of the right one.
+    /// A digest of the first wrong line and the right one, or of a refusal's message.
     lines: Option<String>,
 }
 
@@ -43,10 +43,14 @@ impl Needs {
             BTreeSet::from_iter(case.tags.iter().filter(|it| it.starts_with(NEEDS)).cloned());
         // Whether wrong code crashes or prints a wrong value is chance.
         let bucket = case.bucket().filter(|_| !case.is_in(Bucket::RunCrash));
-        let way = digest::short([subject, oracle, bucket.unwrap_or(Bucket::OutputDiff.word())]);
+        let bucket = bucket.unwrap_or(Bucket::OutputDiff.word());
+        // Refusals with different messages are different bugs.
+        let message = logs(case).find_map(gist).filter(|_| case.is_in(Bucket::CompileFail));
+        let message = message.map(|it| digest::short([without_name_numbers(&it).as_ref()]));
+        let way = digest::short([subject, oracle, bucket, message.as_deref().unwrap_or_default()]);
         let lines = first_difference(case).map(|((wrong, right), _)| digest::short([wrong, right]));
-        // Refusals are told apart by their messages.
-        let is_telling = !things.is_empty() && !case.is_in(Bucket::CompileFail);
+        let (lines, is_telling) =
+            (lines.or(message), !things.is_empty() && !case.is_missing_feature());
         is_telling.then_some(Self { way, things, lines })
     }
 
@@ -66,14 +70,10 @@ impl Likeness {
     pub fn of(write_up: &WriteUp<'_>) -> Vec<Self> {
         let case = &write_up.case;
         let subject = write_up.suite.conditions.get("subject").map_or("", String::as_str);
-        let assertion = |exhibit: &Exhibit| match exhibit {
-            Exhibit::Log { text, .. } if case.is_in(Bucket::CompilerCrash) => {
-                Some(Self::Assertion(digest::short([subject, failed_check(text.inline()?)?])))
-            }
-            _ => None,
-        };
+        let check = logs(case).find_map(failed_check).filter(|_| case.is_in(Bucket::CompilerCrash));
+        let assertion = check.map(|check| Self::Assertion(digest::short([subject, check])));
         let needs = Needs::of(case, subject, &write_up.suite.oracle).map(Self::Needs);
-        let all = [Self::of_program(write_up), case.evidence.iter().find_map(assertion), needs];
+        let all = [Self::of_program(write_up), assertion, needs];
         all.into_iter().flatten().collect()
     }
 
@@ -88,6 +88,13 @@ impl Likeness {
     pub fn of_turns(shas: Vec<String>) -> Option<Self> {
         (shas.len() >= LEAST_TURNS).then_some(Self::Turns(shas))
     }
+}
+
+fn logs(case: &Case) -> impl Iterator<Item = &str> {
+    case.evidence.iter().filter_map(|exhibit| match exhibit {
+        Exhibit::Log { text, .. } => text.inline(),
+        _ => None,
+    })
 }
 
 /// The words of a crash that name a place in the compiler's own source.
@@ -193,6 +200,22 @@ mod tests {
         let causes = [Bucket::OutputDiff, Bucket::RunCrash, Bucket::CompilerCrash];
         let entries = join_alike(causes.into_iter().enumerate().map(cause));
         assert_eq!(entries, [vec![0, 1], vec![2]]);
+    }
+
+    #[test]
+    fn refusals_are_one_entry_if_they_share_their_message_and_a_need() {
+        let cause = |(place, (message, needs)): (usize, (&str, &str))| {
+            let mut case = Case::new("s/case", "", diffboard_manifest::Outcome::Error);
+            case.bucket = Some(Bucket::CompileFail.to_string());
+            case.tags = needs.chars().map(|it| format!("{NEEDS}{it}")).collect();
+            case.evidence = vec![Exhibit::log("message", format!("a.c:{place}: error: {message}"))];
+            (place, Vec::from_iter(Needs::of(&case, "mycc", "c-language").map(Likeness::Needs)))
+        };
+        let causes = [("bad v1", "ab"), ("bad v2", "ac"), ("worse", "ab"), ("bad v1", "d")];
+        assert_eq!(
+            join_alike(causes.into_iter().enumerate().map(cause)),
+            [vec![0, 1], vec![2], vec![3]]
+        );
     }
 
     #[test]

@@ -157,7 +157,7 @@ impl Writer {
                 self.record_write(target);
                 self.filled.push(target.position.clone());
                 let string = format!("{prefix}{}", string(g, room));
-                return Some(if !is_elided && g.chance(0.15) {
+                return Some(if !is_elided && g.uses(C::BracedScalar, 0.15) {
                     format!("{{{string}}}")
                 } else {
                     string

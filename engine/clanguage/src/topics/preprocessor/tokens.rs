@@ -79,7 +79,7 @@ pub(super) fn boundaries(g: &mut Generator) {
         (C::Plain, (&["P(x) 1 x + 2"], "P() + P(* 3)")),
         (C::Plain, (&["P(x, y) x + y"], "P((1, 2), sizeof \"a,)\") + P(',', ')')")),
         (C::Plain, (&["P+1", "Q-P"], "5 Q")),
-        (C::Plain, (&["P -1", "Q(x) -x"], "2 -P + Q(Q(-P))")),
+        (C::TokenSeparation, (&["P -1", "Q(x) -x"], "2 -P + Q(Q(-P))")),
         (C::Plain, (&["P(Q) Q + 1", "Q 50"], "P(2) + P(Q)")),
         (C::Plain, (&["P(x) x", "Q P"], "Q\n(3) + P(Q (4))")),
         (C::Comment, (&["P/**/(3)", "Q(x/**/,/*\n*/y)x/**/+y // + 1"], "P + Q(1, 2)")),

@@ -62,13 +62,19 @@ pub fn excerpt(mut message: String) -> String {
 }
 
 /// The first line that reports an error, or else the last that says anything and is not indented
-/// below another. A warning is no cause, and neither is the source that a message quotes.
+/// below another. A warning is no cause, and neither is the source that a message quotes. A driver
+/// that reports a failed stage leaves it to that stage's first line.
 fn cause(message: &str) -> Option<&str> {
     static CAUSE: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"(?i-u)undefined reference|\berror\b|assert"));
     static REMARK: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
-            r"(?i-u:(?:^|[:)] ?)(?:warning|note|hint)\b)|^[0-9]* *\||^[0-9]+ warnings? generated|^In file included|: In function '",
+            r"(?i-u:(?:^|[:)] ?)(?:warning|note|hint)\b)|^[0-9]* *\||^[0-9]+ warnings? generated|^In file included|: [Ii]n function ['`]",
+        )
+    });
+    static FAILED_STAGE: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"terminated with status [0-9]|returned [0-9]+ exit status|failed with exit code [0-9]",
         )
     });
     let lines = Vec::from_iter(message.lines());
@@ -85,7 +91,9 @@ fn cause(message: &str) -> Option<&str> {
     let said = Vec::from_iter((0..lines.len()).filter(says_something).map(|place| lines[place]));
     let is_own = |line: &&&str| !line.starts_with([' ', '\t']) || is_marker(line);
     let last = said.iter().rfind(is_own).or(said.last());
-    said.iter().find(|line| CAUSE.is_match(line)).or(last).map(|line| line.trim())
+    let reported = said.iter().find(|line| CAUSE.is_match(line));
+    let reported = reported.map(|line| if FAILED_STAGE.is_match(line) { &said[0] } else { line });
+    reported.or(last).map(|line| line.trim())
 }
 
 /// The line of a compiler's message that names the cause, without what is particular to one program.
@@ -133,6 +141,15 @@ mod tests {
                 "case.c: In function 'f':\ncase.c:9:3: error: bad g_12 in func_7\n 9 | x",
                 "bad g_N in func_N",
             ),
+            (
+                "case.c, line 2: redeclaration of x\nerror: /usr/bin/ccom terminated with status 1",
+                "redeclaration of x",
+            ),
+            (
+                "ld: a.o: in function `f':\na.c:(.text+0x0): multiple definition of `f'\ncollect2: error: ld returned 1 exit status",
+                "multiple definition of `f'",
+            ),
+            ("error: ccom terminated with status 1", "ccom terminated with status N"),
             ("tcc: error: undefined symbol 'log1p'", "undefined symbol 'log1p'"),
             (
                 "ld: in function `main':\ncase.c:(.text+0x1f): undefined reference to `rint'\ncollect2: error: ld",

@@ -74,13 +74,19 @@ impl<'a, O: Observer> SameFailure<'a, O> {
             let is_worst = match &failure.way {
                 Way::Failure(bucket, _) => worst.case().is_in(*bucket),
                 Way::WrongAnswer if worst.case().side.is_some() => false,
-                _ => failure.first_among(&[case])?.is_some(),
+                _ => failure.is_kept_by(case)?,
             };
             if is_worst {
                 return Ok(Some(failure));
             }
         }
         Ok(None)
+    }
+
+    /// The same failure, for another observer of the same programs.
+    pub fn seen_by<'b, P>(&'b self, observer: &'b P) -> SameFailure<'b, P> {
+        let (pipeline, level) = (self.pipeline.clone(), self.level.clone());
+        SameFailure { pipeline, observer, level, way: self.way.clone() }
     }
 
     fn needs_reference(&self) -> bool {
@@ -100,8 +106,12 @@ impl<'a, O: Observer> SameFailure<'a, O> {
     /// Whether a candidate that may be invalid is valid, and still fails.
     pub fn is_shown_by(&self, candidate: &O::Case) -> Result<bool> {
         let valid = || self.pipeline.answers(self.observer, self.trusted(), &[candidate]);
-        Ok(self.first_among(&[candidate])?.is_some()
-            && (self.needs_reference() || valid()?[0].is_ok()))
+        Ok(self.is_kept_by(candidate)? && (self.needs_reference() || valid()?[0].is_ok()))
+    }
+
+    /// Whether a valid program still fails.
+    pub fn is_kept_by(&self, candidate: &O::Case) -> Result<bool> {
+        Ok(self.first_among(&[candidate])?.is_some())
     }
 
     /// The place of the first that still fails. All must be valid programs.

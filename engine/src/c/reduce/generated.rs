@@ -49,76 +49,95 @@ pub fn trimmed<O: Observer<Case: Clone>>(
     Ok(joint)
 }
 
-/// What a reduction of `whole` to `smallest` comes to, under the cause of `whole`.
-pub fn reduced<O: Observer<Case: Clone>>(
-    pipeline: &Pipeline<'_>,
-    observer: &O,
-    [whole, smallest]: [Vec<O::Case>; 2],
-    signature: &str,
-    ending: &str,
-) -> Result<Reduced> {
-    let [whole, smallest] = [whole, smallest].map(|cases| Joint::of(observer, cases));
-    let observer = Jointly(observer);
-    let trimmed = match SameFailure::of(pipeline, &observer, &smallest)? {
-        Some(failure) => trimmed(&failure, smallest.clone())?,
-        None => smallest.clone(),
-    };
-    // A candidate may have failed by chance.
-    let (mut shown, mut verdict) = (&trimmed, pipeline.verdict(&observer, &trimmed)?);
-    for larger in [&smallest, &whole] {
-        if !verdict.is_finding() {
-            (shown, verdict) = (larger, pipeline.verdict(&observer, larger)?);
-        }
-    }
-    // A manifest keeps no output that varies, but a reader needs one.
-    if verdict.varies() {
-        verdict = verdict.evidence(pipeline.wrong_output(&observer, shown)?);
-    }
-    let lines = |it: &Program| it.files.iter().map(|(_, text)| text.lines().count()).sum::<usize>();
-    Ok(Reduced {
-        progress: format!("{} lines to {}{ending}", lines(&whole.program), lines(&shown.program)),
-        repro: pipeline.repro(&shown.program)?,
-        verdict: if verdict.is_finding() { verdict.under(signature) } else { verdict },
-    })
+/// The reduction of one case. Its result stays under the cause that `signature` names.
+pub struct Reduction<'r, O> {
+    pub pipeline: &'r Pipeline<'r>,
+    pub observer: &'r O,
+    pub signature: &'r str,
 }
 
-/// Reduces a failure that some cases of a batch have together and none alone, if there is one.
-/// `shrink` is given one of those cases after another.
-pub fn reduced_group<O: Observer<Case: Clone>>(
-    pipeline: &Pipeline<'_>,
-    observer: &O,
-    batch: &[O::Case],
-    (signature, budget): (&str, &ReduceBudget),
-    shrink: impl Fn(&O::Case, FirstFailing<'_, O::Case>) -> Result<O::Case>,
-) -> Result<Option<Reduced>> {
-    let whole = pipeline.failing_group(observer, &Vec::from_iter(batch))?;
-    let (whole, jointly) = (Vec::from_iter(whole.into_iter().cloned()), Jointly(observer));
-    if whole.is_empty() {
-        return Ok(None);
+impl<O: Observer<Case: Clone>> Reduction<'_, O> {
+    /// For a case that fails alone, and has been shrunk to `smallest`.
+    pub fn of_case(
+        &self,
+        failure: &SameFailure<'_, O>,
+        [whole, smallest]: [&O::Case; 2],
+        ending: &str,
+    ) -> Result<Reduced> {
+        let [whole, smallest] = [whole, smallest].map(|case| self.joint(vec![case.clone()]));
+        let trimmed = trimmed(&failure.seen_by(&Jointly(self.observer)), smallest.clone())?;
+        self.result(&whole, &[trimmed, smallest], ending)
     }
-    let Some(failure) = SameFailure::of(pipeline, &jointly, &Joint::of(observer, whole.clone()))?
-    else {
-        return Ok(None);
-    };
-    let mut group = whole.clone();
-    for place in 0..group.len() {
-        let fails_only_together = |candidate: &O::Case| {
-            let mut cases = group.clone();
-            cases[place] = candidate.clone();
-            let fails = |cases| {
-                Ok::<_, Error>(failure.first_among(&[&Joint::of(observer, cases)])?.is_some())
-            };
-            Ok(fails(cases)? && !fails(vec![candidate.clone()])?)
+
+    /// For a case that does not fail alone. If some cases of its batch fail together, `shrink` is
+    /// given one of those after another.
+    pub fn of_group(
+        &self,
+        case: &O::Case,
+        batch: &[O::Case],
+        budget: &ReduceBudget,
+        shrink: impl Fn(&O::Case, FirstFailing<'_, O::Case>) -> Result<O::Case>,
+    ) -> Result<Reduced> {
+        let members = self.pipeline.failing_group(self.observer, &Vec::from_iter(batch))?;
+        if members.is_empty() {
+            return self.result(&self.joint(vec![case.clone()]), &[], "");
+        }
+        let mut group = Vec::from_iter(members.into_iter().cloned());
+        let (whole, jointly) = (self.joint(group.clone()), Jointly(self.observer));
+        let Some(failure) = SameFailure::of(self.pipeline, &jointly, &whole)? else {
+            return self.result(&whole, &[], "");
         };
-        let smaller = shrink(&group[place], &mut |candidates| {
-            for (first, candidate) in candidates.iter().enumerate() {
-                if budget.accepts(|| fails_only_together(candidate))? {
-                    return Ok(Some(first));
+        let fails = |cases| failure.is_kept_by(&self.joint(cases));
+        for place in 0..group.len() {
+            let fails_only_together = |candidate: &O::Case| {
+                let mut cases = group.clone();
+                cases[place] = candidate.clone();
+                Ok(fails(cases)? && !fails(vec![candidate.clone()])?)
+            };
+            let smaller = shrink(&group[place], &mut |candidates| {
+                for (first, candidate) in candidates.iter().enumerate() {
+                    if budget.accepts(|| fails_only_together(candidate))? {
+                        return Ok(Some(first));
+                    }
                 }
-            }
-            Ok(None)
-        })?;
-        group[place] = smaller;
+                Ok(None)
+            })?;
+            group[place] = smaller;
+        }
+        let (smallest, ending) = (self.joint(group), budget.finish());
+        self.result(&whole, &[trimmed(&failure, smallest.clone())?, smallest], ending)
     }
-    reduced(pipeline, observer, [whole, group], signature, budget.finish()).map(Some)
+
+    fn joint(&self, cases: Vec<O::Case>) -> Joint<O::Case> {
+        Joint::of(self.observer, cases)
+    }
+
+    /// Shows the first of the `smaller` forms that still fails, since one may have failed by chance.
+    fn result(
+        &self,
+        whole: &Joint<O::Case>,
+        smaller: &[Joint<O::Case>],
+        ending: &str,
+    ) -> Result<Reduced> {
+        let (pipeline, observer) = (self.pipeline, Jointly(self.observer));
+        let mut forms = smaller.iter();
+        let (shown, mut verdict) = loop {
+            let form = forms.next();
+            let verdict = pipeline.verdict(&observer, form.unwrap_or(whole))?;
+            if verdict.is_finding() || form.is_none() {
+                break (form.unwrap_or(whole), verdict);
+            }
+        };
+        // A manifest keeps no output that varies, but a reader needs one.
+        if verdict.varies() {
+            verdict = verdict.evidence(pipeline.wrong_output(&observer, shown)?);
+        }
+        let [before, after] = [whole, shown]
+            .map(|it| it.program.files.iter().map(|(_, text)| text.lines().count()).sum::<usize>());
+        Ok(Reduced {
+            progress: format!("{before} lines to {after}{ending}"),
+            repro: pipeline.repro(&shown.program)?,
+            verdict: if verdict.is_finding() { verdict.under(self.signature) } else { verdict },
+        })
+    }
 }

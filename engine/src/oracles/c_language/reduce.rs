@@ -5,7 +5,7 @@ use diffboard_manifest::Row;
 
 use super::printed::Printed;
 use super::{CLanguage, cause};
-use crate::c::reduce::generated::{self, FirstFailing};
+use crate::c::reduce::generated::Reduction;
 use crate::differential::SameFailure;
 use crate::oracle::{Oracle, Reduced};
 use crate::{ReduceBudget, Result, Verdict};
@@ -20,18 +20,12 @@ impl CLanguage<'_> {
         budget: &ReduceBudget,
     ) -> Result<Reduced> {
         let (whole, observer) = (&self.case(index), self.observer());
-        let reduced = |shown: Case, ending| {
-            let forms = [vec![whole.clone()], vec![shown]];
-            generated::reduced(&self.pipeline, &observer, forms, signature, ending)
-        };
+        let reduction = Reduction { pipeline: &self.pipeline, observer: &observer, signature };
         let Some(failure) = SameFailure::of(&self.pipeline, &observer, whole)? else {
             let batch = Vec::from_iter(self.batch_of(index).into_iter().map(|it| self.case(it)));
-            let shrink = |case: &Case, first_failing: FirstFailing<'_, Case>| {
+            return reduction.of_group(whole, &batch, budget, |case, first_failing| {
                 shrink_in_batches(case, 0, &mut *first_failing)?.with_one_observation(first_failing)
-            };
-            let goal = (signature, budget);
-            let group = generated::reduced_group(&self.pipeline, &observer, &batch, goal, shrink)?;
-            return group.map_or_else(|| reduced(whole.clone(), ""), Ok);
+            });
         };
         let named = cause::named_by(signature, whole);
         let mut shown = smallest(&failure, whole, named, budget)?;
@@ -47,7 +41,7 @@ impl CLanguage<'_> {
         let core = smallest(&failure, &core, None, budget)?;
         let ending = budget.finish();
         shown = shown.with_one_observation(|cases| failure.first_among(&Vec::from_iter(cases)))?;
-        let mut reduced = reduced(shown, ending)?;
+        let mut reduced = reduction.of_case(&failure, [whole, &shown], ending)?;
         if reduced.verdict.is_finding() {
             reduced.verdict = with_needs(reduced.verdict, core, &failure)?;
         }
@@ -90,7 +84,7 @@ fn smallest(
 fn with_needs(verdict: Verdict, mut case: Case, failure: &Failure<'_>) -> Result<Verdict> {
     for construct in Vec::from_iter(case.optional_constructs().filter(|it| it.tells_bugs_apart())) {
         let plainer = case.without(construct);
-        if plainer.sources() == case.sources() || failure.first_among(&[&plainer])?.is_some() {
+        if plainer.sources() == case.sources() || failure.is_kept_by(&plainer)? {
             case = plainer;
         }
     }

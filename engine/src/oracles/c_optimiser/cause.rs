@@ -82,7 +82,7 @@ impl<'a> Reducer<'a> {
         })?;
         let mut verdict = named(verdict, &reduced);
         let reduced = Joint::of(OBSERVER, vec![reduced]);
-        let reduced = trimmed(&SameFailure::at(self.pipeline, JOINTLY, level, &reduced)?, reduced)?;
+        let reduced = trimmed(&failure.seen_by(JOINTLY), reduced)?;
         let (first, again) = (self.answer(level, &reduced)?, self.answer(level, &reduced)?);
         // What it prints may now be an address, which is not the same twice.
         if let (Ok(actual), Ok(again), Ok(expected)) =

@@ -7,11 +7,10 @@ mod proofs;
 
 use std::time::Duration;
 
-use diffboard_clanguage::optimiser::Program as Generated;
 use diffboard_clanguage::{Dialect, Replay, shrink_in_batches};
 use diffboard_manifest::{Proof, digest};
 
-use crate::c::reduce::generated::{self, FirstFailing};
+use crate::c::reduce::generated::Reduction;
 use crate::differential::{Observer, Pipeline, Rules, SameFailure};
 use crate::oracle::{Description, Kind, Listed, Options, Oracle, Reduced, Repro, Starter};
 use crate::oracles::c_language::features::Features;
@@ -116,24 +115,18 @@ impl Oracle for COptimiser<'_> {
 
     fn reduce(&self, index: usize, signature: &str, budget: &ReduceBudget) -> Result<Reduced> {
         let (whole, observer) = (self.corpus.program(index), &Checkpoints::UNEXPLAINED);
-        let reduced = |small: &Generated, ending| {
-            let forms = [vec![whole.clone()], vec![small.clone()]];
-            generated::reduced(&self.pipeline, observer, forms, signature, ending)
-        };
+        let reduction = Reduction { pipeline: &self.pipeline, observer, signature };
         let Some(failure) = SameFailure::of(&self.pipeline, observer, &whole)? else {
             let batch =
                 Vec::from_iter(self.batch_of(index).into_iter().map(|it| self.corpus.program(it)));
-            let shrink = |it: &Generated, first: FirstFailing<'_, Generated>| {
-                shrink_in_batches(it, 0, first)
-            };
-            let goal = (signature, budget);
-            let group = generated::reduced_group(&self.pipeline, observer, &batch, goal, shrink)?;
-            return group.map_or_else(|| reduced(&whole, ""), Ok);
+            return reduction.of_group(&whole, &batch, budget, |program, first_failing| {
+                shrink_in_batches(program, 0, first_failing)
+            });
         };
         let small = shrink_in_batches(&whole, failure.batch_bytes(), |candidates| {
             failure.first_within(budget, &Vec::from_iter(candidates))
         })?;
-        let mut reduced = reduced(&small, budget.finish())?;
+        let mut reduced = reduction.of_case(&failure, [&whole, &small], budget.finish())?;
         if cause::is_named_by_program(reduced.verdict.case()) && !reduced.verdict.varies() {
             reduced.verdict = reduced.verdict.needs(small.cause());
         }

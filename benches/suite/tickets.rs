@@ -1,4 +1,6 @@
-//! `check` and `site` on ten times the results and tickets.
+//! What tickets cost: `accept` beside `run`, and `check` and `site` on ten times as many.
+
+use diffboard_engine::programs;
 
 use crate::measure::{Figures, Target, once};
 use crate::support::Sandbox;
@@ -20,7 +22,28 @@ fn cost(results: usize) -> [f64; 2] {
     })
 }
 
+/// Each command judges tcc into an empty store. The reference's answers are cached, which leaves
+/// the tickets the largest share.
+fn accept(figures: &mut Figures) {
+    if programs::find("tcc").is_none() {
+        return figures.not_measured("accept", "tcc");
+    }
+    let sandbox = Sandbox::new();
+    let config = "[suite.c]\noracle = 'c-language'\nsubject = 'tcc'\n";
+    sandbox.write("diffboard.toml", config).commit("first");
+    let [_, (run, _), (accept, accepted)] = ["run", "run", "accept"].map(|command| {
+        let (cost, ran) = once(&sandbox.command(command));
+        std::fs::remove_dir_all(sandbox.path("diffboard-data")).unwrap();
+        (cost.cpu_seconds, ran)
+    });
+    accepted.exits(0).says("tickets");
+    let what = "`accept` on tcc's `c-language`: CPU, over that of `run`";
+    let from = format!("{accept:.1} s and {run:.1} s");
+    figures.add(what, accept / run, "times", Target::AtMost(2.0), &from);
+}
+
 pub fn run(figures: &mut Figures) {
+    accept(figures);
     let (small, large) = (cost(10_000), cost(100_000));
     for ((command, small), large) in ["check", "site"].into_iter().zip(small).zip(large) {
         figures.add(

@@ -14,7 +14,7 @@ fn a_revision_gives_the_same_cases_everywhere() {
     let text: String = cases(20260830, 400, &Constructs::new()).iter().map(Case::text).collect();
     let checksum =
         text.bytes().fold(0u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into()));
-    assert_eq!((REVISION, checksum), (6, 2673196848));
+    assert_eq!((REVISION, checksum), (7, 2673196848));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! What can be checked of the large programs without a compiler.
 
 use diffboard_clanguage::optimiser::Program;
-use diffboard_clanguage::{Constructs, Replay, shrink, shrink_in_batches};
+use diffboard_clanguage::{Construct, Constructs, Replay, shrink, shrink_in_batches};
 
 fn program(index: usize) -> Program {
     Program::generate(7, index, &Constructs::new())
@@ -26,16 +26,49 @@ fn reducing_keeps_what_fails_and_is_the_same_in_batches() {
     assert_eq!(batched.unwrap().text(), small.text());
 }
 
+#[test]
+fn a_function_stops_being_recursive_if_only_its_parameters_matter() {
+    // Only a recursive function, with its count of calls, then has a fifth parameter.
+    let banned = [Construct::ManyArguments, Construct::Variadic, Construct::FunctionPointer].into();
+    let has_five = |line: &str| line.contains(") {") && line.matches(" p").count() == 5;
+    let fails = |it: &Program| it.text().lines().any(|it| !it.starts_with(' ') && has_five(it));
+    let programs = (0..).map(|index| Program::generate(7, index, &banned));
+    let whole = programs.filter(|it| it.text().len() < 6000).find(fails).unwrap();
+    let small = shrink(&whole, |it| Ok::<_, ()>(fails(it))).unwrap();
+    assert!(whole.constructs().contains(&Construct::Recursion));
+    assert!(!small.cause().contains(&"recursion"), "{}", small.text());
+}
+
+#[test]
+fn programs_follow_links_step_pointers_and_compute_what_they_call() {
+    let text: String = (0..100).map(|index| program(index).text()).collect();
+    for shape in ["->next;", "++ = *i", "= *--i", "()(", "_Thread_local "] {
+        assert!(text.contains(shape), "{shape}");
+    }
+}
+
+#[test]
+fn no_program_has_a_kind_of_type_that_is_left_out() {
+    for (construct, mark) in
+        [(Construct::Struct, "struct "), (Construct::LongDouble, "long double")]
+    {
+        for index in 0..60 {
+            let text = Program::generate(7, index, &[construct].into()).text();
+            assert!(!text.contains(mark), "{text}");
+        }
+    }
+}
+
 /// A young compiler with a few bugs passes hardly any long program, nor one with all of C99.
 #[test]
 fn many_programs_are_short_and_plain_and_most_are_long() {
-    let programs = Vec::from_iter((0..100).map(program));
+    let programs = Vec::from_iter((0..300).map(program));
     let lines = |program: &Program| program.text().lines().count();
     let is_plain = |program: &Program| {
         ["_Bool", "inline", "{.", "({", "&&skip"].iter().all(|it| !program.text().contains(it))
     };
-    assert!(programs.iter().filter(|it| lines(it) > 100).count() > 50);
-    assert!(programs.iter().filter(|it| lines(it) < 100 && is_plain(it)).count() > 20);
+    assert!(programs.iter().filter(|it| lines(it) > 100).count() > 150);
+    assert!(programs.iter().filter(|it| lines(it) < 100 && is_plain(it)).count() > 60);
 }
 
 /// Stored cases are identified by their text, so a change here needs a new `REVISION`.
@@ -44,5 +77,5 @@ fn a_seed_gives_the_same_programs_everywhere() {
     let text: String = (0..5).map(|index| program(index).text()).collect();
     let checksum =
         text.bytes().fold(0u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into()));
-    assert_eq!((text.len(), checksum), (76366, 3501835158));
+    assert_eq!((text.len(), checksum), (22255, 953089987));
 }

@@ -14,7 +14,7 @@ const SUITES: &[(&str, &str)] = &[
     ("layout-bits", "subject = 'gcc -mms-bitfields'\ncount = 3"),
     ("probes", "subject = 'gcc -funsigned-char'\nfiles = 'cases/sign.c'\nsecond_reference = ''"),
     ("c-language", "subject = 'tcc'\ntopics = 'initialisers'\ncount = 8"),
-    ("c-optimiser", "subject = 'tcc -Dshort=char'\nseed = 6\ncount = 1"),
+    ("c-optimiser", "subject = 'tcc -Dshort=char'\nseed = 3\ncount = 1"),
     ("c-diagnostics", "subject = 'tcc'\ntopics = 'address-register'\ncount = 1"),
     ("calls", "subject = 'gcc -fpcc-struct-return'\nfiles = 'cases/api.h'"),
     ("libc-headers", "subject = 'gcc -I{checkout}/include'\nheaders = 'libgen.h'"),

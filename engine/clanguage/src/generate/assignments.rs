@@ -136,15 +136,20 @@ fn assigned(g: &mut Generator, mode: Mode, depth: usize) -> Option<Expr> {
 /// Assigns a struct, a union or a pointer.
 fn copy(g: &mut Generator, wanted: fn(&Type) -> bool) -> Option<()> {
     let place = g.find_place(Some(Access::Write), &wanted)?;
+    let assignment = copy_to(g, place, g.options.size.depth);
+    g.emit(Stmt::Expression(assignment));
+    Some(())
+}
+
+pub(super) fn copy_to(g: &mut Generator, place: Place, depth: usize) -> Expr {
     g.claim((place.region, Use::Target));
-    let (ty, depth) = (&place.expr.ty, g.options.size.depth);
+    let ty = &place.expr.ty;
     let value = match pointee(ty) {
         Some(_) => g.pointer(ty, place.reach, Mode::RUN_TIME, depth),
         None => g.value(ty, Mode::RUN_TIME, depth),
     };
     g.claim((place.region, Use::Write));
-    g.emit(Stmt::Expression(place.expr.with("=", value)));
-    Some(())
+    place.expr.with("=", value)
 }
 
 /// Adds to a signed sum, by so little that all the turns of the loops around it cannot overflow it.

@@ -56,6 +56,16 @@ impl Generator {
     }
 
     fn call(&mut self, mode: Mode, depth: usize, returns: impl Fn(&Type) -> bool) -> Option<Expr> {
+        let callee = self.pick_callee(mode, returns)?;
+        Some(self.call_with_arguments(&callee, depth.min(1)))
+    }
+
+    /// A function that may be called here.
+    pub(super) fn pick_callee(
+        &mut self,
+        mode: Mode,
+        returns: impl Fn(&Type) -> bool,
+    ) -> Option<Callee> {
         (mode.runs() && !self.frame.is_leaf).then_some(())?;
         let room = self.options.size.work.saturating_sub(self.frame.work) / self.frame.trips;
         let suits = |it: &Callee| {
@@ -64,10 +74,11 @@ impl Generator {
         let found = self.callees.iter().enumerate().filter(|(_, it)| suits(it));
         let (positions, keys): (Vec<_>, Vec<_>) = found.map(|(at, it)| (at, it.key)).unzip();
         let position = positions[self.among(&keys)?];
-        Some(self.call_with_arguments(&self.callees[position].clone(), depth.min(1)))
+        Some(self.callees[position].clone())
     }
 
-    fn call_with_arguments(&mut self, callee: &Callee, depth: usize) -> Expr {
+    /// All arguments of a call, whose work and effects are counted from here on.
+    pub(super) fn start_call(&mut self, callee: &Callee, depth: usize) -> Vec<Expr> {
         self.frame.work += self.frame.trips * callee.work;
         let mut arguments = self.arguments(&callee.parameters, depth);
         for &ty in &callee.extras {
@@ -79,6 +90,11 @@ impl Generator {
             });
         }
         callee.claims.iter().for_each(|it| self.claim(*it));
+        arguments
+    }
+
+    fn call_with_arguments(&mut self, callee: &Callee, depth: usize) -> Expr {
+        let arguments = self.start_call(callee, depth);
         if !self.uses(C::FunctionPointer, 0.2) {
             return self.call_of(callee, arguments);
         }

@@ -24,6 +24,12 @@ impl Generator {
         self.chooser.number(Location::caller(), 2, |random| random.chance(probability).into()) == 1
     }
 
+    /// True, unless a reduction has taken out what depends on it.
+    #[track_caller]
+    pub(super) fn is_kept(&mut self) -> bool {
+        self.chooser.number(Location::caller(), 2, |_| 1) == 1
+    }
+
     /// One of `items`, of which the first is the simplest.
     #[track_caller]
     pub fn pick<T: Clone>(&mut self, items: &[T]) -> T {

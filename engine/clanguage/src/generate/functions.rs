@@ -22,6 +22,21 @@ pub(super) struct Callee {
     pub is_leaf: bool,
 }
 
+impl Callee {
+    /// One whose body is still to be written. It is variadic if it has `extras`.
+    pub fn new(
+        key: u32,
+        name: String,
+        returns: Type,
+        parameters: Vec<Variable>,
+        extras: Vec<Scalar>,
+    ) -> Self {
+        let types = parameters.iter().map(|it| it.ty.clone()).collect();
+        let ty = Function { returns, parameters: types, variadic: !extras.is_empty() };
+        Self { key, name, ty, parameters, extras, claims: Vec::new(), work: 0, is_leaf: false }
+    }
+}
+
 /// How much a call of a leaf function is taken to cost.
 pub(super) const LEAF_WORK: usize = 20;
 /// How deep a function calls itself.
@@ -55,7 +70,7 @@ impl Generator {
         std::mem::take(&mut self.frame.hoisted).into_iter().chain(body).collect()
     }
 
-    fn parameter(&mut self, ty: &Type, is_addressable: bool) -> Variable {
+    pub(super) fn parameter(&mut self, ty: &Type, is_addressable: bool) -> Variable {
         let variable = self.new_variable(Storage::Automatic, ty, is_addressable);
         Variable { name: variable.name.replacen('v', "p", 1), depth: 1, ..variable }
     }
@@ -87,17 +102,22 @@ impl Generator {
     /// Defines a function of about `statements` statements that later code can call.
     pub fn random_function(&mut self, statements: usize, variables: usize) {
         self.part_as(Role::Definition, 0, |g| {
-            g.chance(1.0).then(|| g.define_callee(statements, variables))
+            g.chance(1.0).then(|| g.define_callee(Self::random_head, statements, variables))
         });
     }
 
-    fn define_callee(&mut self, statements: usize, variables: usize) {
+    pub(super) fn define_callee(
+        &mut self,
+        head: fn(&mut Self) -> Callee,
+        statements: usize,
+        variables: usize,
+    ) {
         let nesting = self.frame.nesting + 2 * usize::from(!self.at_file_scope());
         let type_scope = std::mem::replace(&mut self.type_scope, Scope::File);
         let planted = self.planted.take_if(|_| !self.frame.blocks.is_empty());
         self.outside(|g| {
             g.frame.nesting = nesting;
-            let mut callee = g.random_head();
+            let mut callee = head(g);
             let (name, ty, parameters) =
                 (callee.name.clone(), callee.ty.clone(), callee.parameters.clone());
             let specifiers = g.variant(&[
@@ -141,7 +161,12 @@ impl Generator {
             }
             parameter
         });
-        let kind = self.sometimes(0.2, &[C::Recursion, C::Variadic]);
+        let kind = match self.chance(0.2).then(|| self.pick(&[C::Recursion, C::Variadic])) {
+            // Only the call in its body counts as a use.
+            Some(C::Recursion) if self.allows(C::Recursion) => C::Recursion,
+            Some(C::Variadic) if self.take(C::Variadic) => C::Variadic,
+            _ => C::Plain,
+        };
         let extras = match kind {
             C::Variadic => self.list(1, 10, |g, _| g.arithmetic_type().promoted()),
             _ => Vec::new(),
@@ -159,9 +184,7 @@ impl Generator {
                 ..last
             });
         }
-        let types = parameters.iter().map(|it| it.ty.clone()).collect();
-        let ty = Function { returns, parameters: types, variadic: kind == C::Variadic };
-        Callee { key, name, ty, parameters, extras, claims: Vec::new(), work: 0, is_leaf: false }
+        Callee::new(key, name, returns, parameters, extras)
     }
 
     /// The type of a parameter or a result.
@@ -176,12 +199,13 @@ impl Generator {
     fn random_body(&mut self, callee: &Callee, statements: usize, variables: usize) {
         self.frame.exits.can_return = true;
         let last = callee.parameters.last().filter(|it| !it.is_writable);
-        let recursion = last.filter(|_| !callee.ty.variadic);
+        let recursion =
+            last.filter(|_| !callee.ty.variadic && self.is_kept() && self.take(C::Recursion));
         if let Some(calls_left) = recursion {
             self.frame.trips = RECURSION + 1;
             let (is_last, leave) = (calls_left.expr().test("==", Expr::int(0)), self.returned(0));
             self.emit(Stmt::If(is_last, vec![leave], Vec::new()));
-        } else if let Some(last) = last {
+        } else if let Some(last) = last.filter(|_| callee.ty.variadic) {
             self.read_extras(last, &callee.extras);
         }
         if statements > self.options.size.statements && self.chance(0.5) {

@@ -22,7 +22,7 @@ const MAX_TRIPS: usize = 600;
 
 impl Generator {
     /// How many turns a new loop has, if there is room for one.
-    fn turns(&mut self) -> Option<usize> {
+    pub(super) fn turns(&mut self) -> Option<usize> {
         let turns = self.pick(&[2, 1, 3, 3, 4, 4, 4, 5, 7, 8, 8, 8, 16, 17, 33, 64]);
         self.has_room(turns).then_some(turns)
     }
@@ -45,7 +45,7 @@ impl Generator {
     }
 
     /// A loop's body, in which `counter` is in scope.
-    fn loop_body(&mut self, turns: usize, counter: &Variable) -> Vec<Stmt> {
+    pub(super) fn loop_body(&mut self, turns: usize, counter: &Variable) -> Vec<Stmt> {
         let in_loop = std::mem::replace(&mut self.frame.exits.in_loop, true);
         let body = self.counted_body(turns, counter);
         self.frame.exits.in_loop = in_loop;
@@ -73,7 +73,7 @@ impl Generator {
         }
     }
 
-    fn counter_type(&mut self) -> Scalar {
+    pub(super) fn counter_type(&mut self) -> Scalar {
         if self.chance(0.5) { self.integer_type().max(Scalar::SignedChar) } else { Scalar::Int }
     }
 
@@ -117,7 +117,7 @@ pub(super) fn declared(counter: &Variable, first: Option<Expr>) -> Stmt {
     ))
 }
 
-fn stepped(counter: &Variable, step: i128) -> Expr {
+pub(super) fn stepped(counter: &Variable, step: i128) -> Expr {
     match step {
         1 => counter.expr().wrapped(|it| Kind::Postfix(it, "++")),
         -1 => counter.expr().wrapped(|it| Kind::Postfix(it, "--")),

@@ -29,7 +29,7 @@ pub(super) const PRODUCTIONS: &[Production] = &[
     Production::declaration(1, &[C::LargeObject, C::Array], large_array),
 ];
 
-fn address(of: Expr) -> Expr {
+pub(super) fn address(of: Expr) -> Expr {
     let ty = of.ty.clone().pointer();
     Expr::new(Kind::Prefix("&", of), ty)
 }

@@ -11,15 +11,17 @@ const TELLING: &[(&str, &[C])] = &[
     ("computed `goto`", &[C::ComputedGoto]),
     ("statement expressions", &[C::StatementExpression]),
     ("variable-length arrays", &[C::Vla]),
+    ("thread-local variables", &[C::ThreadLocal]),
     ("variadic functions", &[C::Variadic]),
     ("recursion", &[C::Recursion]),
-    ("NaN or infinity", &[C::NotANumber]),
+    (SPECIAL_REAL, &[]),
     ("`long double`", &[C::LongDouble]),
     ("bit-fields", &[C::BitField]),
     ("`memcpy` or `memset`", &[C::MemoryFunction]),
     ("the bytes of an integer", &[C::ByteAccess]),
     ("unions", &[C::Union]),
     ("function pointers", &[C::FunctionPointer]),
+    ("linked lists", &[C::LinkedStructs]),
     (STRUCT_VALUE, &[]),
     ("`switch`", &[C::Switch]),
     ("`goto`", &[C::Goto, C::BackwardGoto]),
@@ -36,6 +38,7 @@ const TELLING: &[(&str, &[C])] = &[
     (RIGHT_SHIFT[1], &[]),
     (LEFT_SHIFT, &[]),
     (MULTIPLICATION, &[]),
+    (NARROWING, &[]),
     ("loops", &[C::Loop, C::While, C::PointerLoop]),
 ];
 
@@ -62,6 +65,7 @@ const ORDINARY: &[(&str, &[C])] = &[
 ];
 
 const STRUCT_VALUE: &str = "structs that are copied, passed or returned";
+const SPECIAL_REAL: &str = "NaN or infinity";
 const TO_REAL: &str = "conversion to floating point";
 const FROM_REAL: &str = "conversion from floating point";
 const REAL_COMPARISON: &str = "floating-point comparison";
@@ -72,6 +76,7 @@ const RIGHT_SHIFT: [&str; 2] = ["signed right shift", "unsigned right shift"];
 const COMPARISON: [&str; 2] = ["signed comparison", "unsigned comparison"];
 const LEFT_SHIFT: &str = "left shift";
 const MULTIPLICATION: &str = "multiplication";
+const NARROWING: &str = "casts to `char` or `short`";
 const CONDITIONAL: &str = "`?:`";
 const LOGICAL: &str = "logical operators";
 const CONVERSION: &str = "integer casts";
@@ -114,8 +119,12 @@ fn operation(expr: &Expr) -> Option<&'static str> {
             return None;
         }
         Kind::Cast(_, operand) => {
-            conversion(real_type(&operand.ty)?, real_type(&expr.ty)?).unwrap_or(CONVERSION)
+            let to = real_type(&expr.ty)?;
+            let is_narrow = Scalar::Bool < to && to < Scalar::Int;
+            let of_integers = if is_narrow { NARROWING } else { CONVERSION };
+            conversion(real_type(&operand.ty)?, to).unwrap_or(of_integers)
         }
+        Kind::Binary(_, "/", divisor) if may_be_real_zero(divisor) => SPECIAL_REAL,
         Kind::Binary(left, operator, right) => {
             binary(real_type(&left.ty)?, operator, real_type(&right.ty)?)?
         }
@@ -125,6 +134,11 @@ fn operation(expr: &Expr) -> Option<&'static str> {
 
 fn is_literal(expr: &Expr) -> bool {
     matches!(&*expr.kind, Kind::Token(text) if text.starts_with(|it: char| it.is_ascii_digit()))
+}
+
+/// Whether it is an integer that may be 0, cast to a real.
+fn may_be_real_zero(expr: &Expr) -> bool {
+    !expr.is_integer() && matches!(&*expr.kind, Kind::Cast(_, number) if number.range.holds(0))
 }
 
 fn conversion(from: Scalar, to: Scalar) -> Option<&'static str> {
@@ -155,4 +169,26 @@ fn binary(left: Scalar, operator: &str, right: Scalar) -> Option<&'static str> {
             _ => BITWISE,
         },
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn cast(ty: Scalar, value: i128) -> Expr {
+        Expr::new(Kind::Cast(ty.into(), Expr::int(value)), ty)
+    }
+
+    #[test]
+    fn only_a_division_by_zero_is_about_nan() {
+        let division = |by| Expr::real(Scalar::Double, 1.0).with("/", cast(Scalar::Double, by));
+        assert_eq!(operation(&division(0)), Some(SPECIAL_REAL));
+        assert_eq!(operation(&division(1)), Some(REAL_ARITHMETIC));
+    }
+
+    #[test]
+    fn a_cast_to_a_narrow_type_tells_more_than_one_to_int() {
+        assert_eq!(operation(&cast(Scalar::UnsignedShort, -1)), Some(NARROWING));
+        assert_eq!(operation(&cast(Scalar::Int, -1)), Some(CONVERSION));
+    }
 }

@@ -14,11 +14,11 @@ use crate::tree::{Expr, Stmt};
 use diffboard_ctypes::{Function, Random, Scalar};
 
 /// It goes up whenever a seed gives other programs.
-pub const REVISION: u32 = 4;
+pub const REVISION: u32 = 5;
 
 /// Of the programs, the share that are short. In a compiler with several bugs, nearly every long
 /// program meets one of them, and so shows no other.
-const SHORT_SHARE: f64 = 0.4;
+const SHORT_SHARE: f64 = 0.55;
 /// The share that do without extensions and without [`LATER_ADDITIONS`], since a compiler that
 /// lacks one of those mostly lacks several.
 const PLAIN_SHARE: f64 = 0.5;
@@ -28,6 +28,10 @@ const LATER_ADDITIONS: [C; 6] =
 /// What these programs can use, each with the share that do, of those that may.
 const SHARES: &[(C, f64)] = &[
     (C::Vla, 0.24),
+    (C::ThreadLocal, 0.1),
+    (C::LinkedStructs, 0.5),
+    (C::AssignmentChain, 0.6),
+    (C::EmptyStatement, 0.6),
     (C::MemoryFunction, 0.15),
     (C::ByteAccess, 0.4),
     (C::LargeObject, 0.2),
@@ -142,11 +146,11 @@ impl Program {
 
     fn write(chooser: Chooser, options: Options, is_short: bool) -> Self {
         let mut g = Generator::new(chooser, options.clone());
-        let (size, scale) = (options.size, if is_short { 0 } else { g.pick(&[3, 1, 2, 3]) });
+        let (size, scale) = (options.size, if is_short { 0 } else { g.pick(&[2, 1, 2, 3]) });
         g.several(if is_short { 1 } else { 3 }, Generator::declare_digest);
         g.several(6 + 3 * scale, Generator::declaration);
         g.several(1 + scale, Generator::helper);
-        let statements = if is_short { 4 } else { 18 };
+        let statements = if is_short { 4 } else { 14 };
         g.several(scale.max(1), |g| g.random_function(statements, size.variables));
         let main =
             Function { returns: Scalar::Int.into(), parameters: Vec::new(), variadic: false };
@@ -229,7 +233,7 @@ pub fn joint_text(programs: &[&Program]) -> String {
 /// A random subset of the language, with some of it drawn far more often than the rest.
 fn random_options(random: &mut Random, banned: &Constructs, is_short: bool) -> Options {
     let mut options =
-        Options { banned: banned.clone(), productions: &[BACK_END], ..Options::default() };
+        Options { banned: banned.clone(), productions: BACK_END, ..Options::default() };
     options.banned.extend(SPELLINGS);
     if random.chance(PLAIN_SHARE) {
         let extensions = C::all().filter(|it| it.is_extension());

@@ -1,20 +1,17 @@
-//! Productions that only a back end tells apart from plainer ones.
+//! Branches and jumps that make unusual graphs of blocks.
 
-use super::arithmetic::COMPARISONS;
-use super::functions::Callee;
-use super::loops::declared;
-use super::{Generator, Mode, Production};
 use crate::construct::Construct as C;
-use crate::tree::{Expr, Kind, Range, Stmt, real_type};
-use diffboard_ctypes::{Function, Qualifier, Scalar, Type};
+use crate::generate::arithmetic::COMPARISONS;
+use crate::generate::loops::{declared, stepped};
+use crate::generate::{Generator, Mode, Production};
+use crate::tree::{Expr, Kind, Range, Stmt};
+use diffboard_ctypes::{Qualifier, Scalar, Type};
 
-pub const PRODUCTIONS: &[Production] = &[
+pub(super) const PRODUCTIONS: &[Production] = &[
     Production::statement(5, &[C::If], kept_comparison),
-    Production::statement(5, &[], known_operands),
-    Production::statement(1, &[C::Assignment], unchanged),
     Production::statement(2, &[C::Goto, C::BackwardGoto], irregular_loop),
     Production::statement(2, &[C::Goto, C::DeadCode], unreached_jumps),
-    Production::declaration(2, &[C::TailCall, C::Call], forwarding_function),
+    Production::statement(3, &[C::EmptyStatement], empty_branches),
 ];
 
 /// A comparison that decides a branch, and is also needed as a number.
@@ -38,35 +35,6 @@ fn kept_comparison(g: &mut Generator) -> Option<()> {
     g.emit(Stmt::If(condition, then, Vec::new()));
     g.digest(kept);
     Some(())
-}
-
-/// Operations on variables whose values only an optimiser knows, and so computes by itself.
-fn known_operands(g: &mut Generator) -> Option<()> {
-    let ty = g.arithmetic_type();
-    let [left, right] = [(); 2].map(|()| {
-        let ty = if g.chance(0.2) { g.arithmetic_type() } else { ty };
-        let value =
-            g.constant_in(ty, if ty == Scalar::Char { Range::new(0, 127) } else { Range::of(ty) });
-        let range = g.converted(&value, ty)?;
-        Some(g.temporary(Expr { ty: ty.into(), range, ..value }))
-    });
-    let (left, right) = (left?, right?);
-    g.list(1, 4, |g, _| {
-        let operator = g.any_operator(left.scalar().common(right.scalar()));
-        let mut result = g.combine(left.clone(), operator, right.clone());
-        if g.uses(C::Cast, 0.3) {
-            let ty = g.arithmetic_type();
-            result = g.cast_to(ty, result);
-        }
-        g.digest(result);
-    });
-    Some(())
-}
-
-/// Stores what a place holds already.
-fn unchanged(g: &mut Generator) -> Option<()> {
-    let place = g.before(|g| g.repeatable_place(&|it| real_type(it).is_some()))?;
-    (!place.is_punned).then(|| g.store_in(&place, place.clone().loaded()))
 }
 
 /// Blocks with labels, after each of which `jump` may go to one of them. Some read a variable that
@@ -137,24 +105,32 @@ fn unreached_jumps(g: &mut Generator) -> Option<()> {
     Some(())
 }
 
-/// A function that hands its parameters on in another order, so that their registers change places.
-fn forwarding_function(g: &mut Generator) -> Option<()> {
-    let suits = |it: &&Callee| it.parameters.len() > 1 && !it.ty.variadic && !it.is_leaf;
-    let callees = Vec::from_iter(g.callees.iter().filter(suits).cloned());
-    let callee = &callees[g.among(&Vec::from_iter(callees.iter().map(|it| it.key)))?];
-    let mut parameters = callee.parameters.clone();
-    let (turn, swapped) = (g.below(parameters.len()), g.between(1, parameters.len() - 1));
-    parameters.rotate_left(turn);
-    parameters.swap(0, swapped);
-    let types = parameters.iter().map(|it| it.ty.clone()).collect();
-    let ty = Function { parameters: types, ..callee.ty.clone() };
-    let own = Callee { key: g.key(), name: g.name("f"), ty, parameters, ..callee.clone() };
-    let call = g.call_of(callee, callee.parameters.iter().map(|it| it.expr()).collect());
-    let statement =
-        if call.ty == Type::Void { Stmt::Expression(call) } else { Stmt::Return(Some(call)) };
-    g.outside(|g| {
-        g.define_function("", &own.name, &own.ty, &own.parameters, |g| g.emit(statement))
-    });
-    g.callees.push(own);
+/// Branches that hold nothing, so that both of their edges lead to one block.
+fn empty_branches(g: &mut Generator) -> Option<()> {
+    g.may_nest().then_some(())?;
+    let nothing = || vec![Stmt::Empty];
+    let statement = match g.choose(&[C::Plain, C::Plain, C::Switch, C::While]) {
+        C::Switch => {
+            let selector = g.before(|g| g.expression(Mode::RUN_TIME.without_reals(), 1));
+            let labels = [Stmt::Default, Stmt::Case(Expr::int(1), None)].into_iter();
+            let body = labels.take(g.below(3)).flat_map(|label| [label, Stmt::Empty]);
+            Stmt::Switch(selector, body.collect())
+        }
+        C::While => {
+            let turns = g.turns()?;
+            let counter = g.counter(Scalar::Int, Range::new(0, turns as i128));
+            g.emit(declared(&counter, Some(Expr::int(0))));
+            let has_turns = stepped(&counter, 1).test("<", Expr::int(turns as i128 - 1));
+            let condition = g.repeated(turns, |g| g.condition(1));
+            g.emit(Stmt::While(has_turns.test("&&", condition), nothing()));
+            g.digest(counter.expr());
+            return Some(());
+        }
+        _ => {
+            let condition = g.condition(1);
+            Stmt::If(condition, nothing(), if g.chance(0.5) { g.body() } else { Vec::new() })
+        }
+    };
+    g.emit(statement);
     Some(())
 }

@@ -129,3 +129,13 @@ fn no_function_returns_the_address_of_its_compound_literal() {
     assert!(returned.len() > 3);
     assert!(!returned.iter().any(|line| line.contains("){")), "{returned:?}");
 }
+
+#[test]
+fn a_signed_field_of_one_bit_is_not_given_a_one_to_shift() {
+    let of_types = (0..20_000).filter(|index| Topic::at(*index).name == "types");
+    let texts = of_types.filter_map(|it| Some(Case::generate(1, it, &Constructs::new())?.text()));
+    let has_field = |text: &String| text.contains("; short it:1;") || text.contains("; int it:1;");
+    let texts = Vec::from_iter(texts.filter(|it| it.contains("promoted") && has_field(it)));
+    assert!(!texts.is_empty());
+    texts.iter().for_each(|text| assert!(!text.contains(".it = 1"), "{text}"));
+}

@@ -41,7 +41,9 @@ fn promotion(g: &mut Generator) {
     let (scalar, is_bit_field) = (g.integer_type(), g.uses(C::BitField, 0.65));
     let slot = Slot::new(g, scalar, is_bit_field);
     let (x, name) = (slot.lvalue.operand(), slot.scalar.name());
-    local!(g, "{x} = 1;");
+    // A signed field of one bit would turn 1 into -1, which may not be shifted.
+    let value = i32::from(slot.range().holds(1));
+    local!(g, "{x} = {value};");
     g.list(2, 4, |g, _| {
         let cast = g.integer_type().name();
         let operand = g.variant(&[
@@ -51,10 +53,10 @@ fn promotion(g: &mut Generator) {
             (C::Cast, format!("({name}){x}")),
             (C::Cast, format!("({cast}){x}")),
             (C::Comma, format!("((void)0, {x})")),
-            (C::Assignment, format!("({x} = 1)")),
+            (C::Assignment, format!("({x} = {value})")),
             (C::CompoundAssignment, format!("({x} *= 1)")),
             (C::Conditional, format!("(1 ? {x} : {x})")),
-            (C::Increment, format!("({x} = 0, ++{x})")),
+            (C::Increment, format!("({x} = {}, ++{x})", value - 1)),
             // gcc promotes the old value of a bit-field, and clang does not.
             (C::Increment, if is_bit_field { x.clone() } else { format!("({x} = 0, {x}++)") }),
         ]);

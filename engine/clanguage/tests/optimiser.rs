@@ -47,6 +47,13 @@ fn programs_follow_links_step_pointers_and_compute_what_they_call() {
     }
 }
 
+/// gcc allows that only in an access that names the union.
+#[test]
+fn no_pointer_reads_the_bytes_of_another_member() {
+    let text: String = (0..200).map(|index| program(index).text()).collect();
+    assert!(text.contains("parts0[") && !text.contains("parts0 + "));
+}
+
 #[test]
 fn no_program_has_a_kind_of_type_that_is_left_out() {
     for (construct, mark) in

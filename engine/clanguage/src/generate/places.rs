@@ -209,6 +209,7 @@ impl Generator {
             Type::Array(_, Length::Fixed(length)) => {
                 let index = self.index(*length);
                 let mut element = self.element(place.clone(), index.clone());
+                // Another member's bytes may not be read through a pointer.
                 if self.uses(C::NegativeSubscript, if place.is_punned { 0.0 } else { 0.08 }) {
                     // The same elements in the other order, from a pointer to the last.
                     let last = place.expr.with("+", Expr::int(*length as i128 - 1));

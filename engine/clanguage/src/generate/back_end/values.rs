@@ -81,7 +81,7 @@ fn pointer_test(g: &mut Generator, mode: Mode, depth: usize) -> Option<Expr> {
     })
 }
 
-/// An element whose address is half computed when a branch comes: `(a + i)[c ? 0 : -1]`.
+/// An element whose address is half computed when a branch comes: `*(a + i + (c ? 0 : 1))`.
 fn chosen_element(g: &mut Generator, mode: Mode, depth: usize) -> Option<Expr> {
     let is_number = |ty: &Type| ty.scalar().is_some_and(|it| mode.reals || it.is_integer());
     mode.runs().then_some(())?;

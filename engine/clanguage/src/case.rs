@@ -9,7 +9,7 @@ use diffboard_ctypes::Random;
 use std::collections::BTreeSet;
 
 /// Raise it whenever a seed's cases change, so that no gate holds new cases against old ones.
-pub const REVISION: u32 = 7;
+pub const REVISION: u32 = 8;
 
 /// Of the cases about C99, the share that keep to it wherever they have a choice, and to a random
 /// part of it, so that a young compiler gets far enough to show its other bugs.

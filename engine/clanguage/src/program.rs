@@ -16,7 +16,7 @@ const MAIN_FILE: &str = "case.c";
 const OTHER_FILE: &str = "other.c";
 
 /// What cases can use without defining it, each before those that it uses itself.
-const HELPERS: [(&str, &str); 12] = [
+const HELPERS: [(&str, &str); 10] = [
     (
         "bits_of",
         "static unsigned long long bits_of(double real) {\n    \
@@ -51,8 +51,6 @@ const HELPERS: [(&str, &str); 12] = [
         "static int on_aligned_stack(int n) { return n + printf(\"%.0s\", \"\", 1.0); }",
     ),
     ("step", "static int step(int n) { printf(\"step %d\\n\", n); return n; }"),
-    ("tick", "static int tick(int n) { ticks++; return n; }"),
-    ("ticks", "static int ticks;"),
     ("opaque", "static int opaque(int n) { return n; }"),
     ("twice", "static int twice(int n) { return 2 * n; }"),
     ("negate", "static int negate(int n) { return -n; }"),

@@ -14,7 +14,7 @@ fn a_revision_gives_the_same_cases_everywhere() {
     let text: String = cases(20260830, 400, &Constructs::new()).iter().map(Case::text).collect();
     let checksum =
         text.bytes().fold(0u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into()));
-    assert_eq!((REVISION, checksum), (7, 2673196848));
+    assert_eq!((REVISION, checksum), (8, 1302839150));
 }
 
 #[test]
@@ -46,6 +46,20 @@ fn a_form_stands_in_other_constructs() {
         [DeadCode, JumpIntoBlock, UnevaluatedOperand, StatementExpression, Generic, Vla, Inline]
     {
         assert!(met.contains(&other), "{other:?}");
+    }
+}
+
+#[test]
+fn any_statement_can_be_a_form_of_another_topic() {
+    use Construct::*;
+    let of_statements = (0..30_000).filter(|index| Topic::at(*index).name == "statements");
+    let all = of_statements.filter_map(|index| Case::generate(6, index, &Constructs::new()));
+    let met = Constructs::from_iter(all.flat_map(|case| case.constructs().clone()));
+    for subject in [Declarator, Table, AddressConstant, Promotion, Shadowing, Update, Layout] {
+        assert!(met.contains(&subject), "{subject:?}");
+    }
+    for subject in [Rescanning, Library, LongJump, ExternalObject, Main] {
+        assert!(!met.contains(&subject), "{subject:?}");
     }
 }
 
@@ -124,8 +138,11 @@ fn no_function_returns_the_address_of_its_compound_literal() {
         let case = Case::generate(777, number, &Constructs::new())?;
         (case.subject() == Construct::DeadCode).then(|| case.text())
     });
-    let texts = String::from_iter(texts);
-    let returned = Vec::from_iter(texts.lines().filter(|line| line.contains(" *r = ")));
+    let returned = Vec::from_iter(texts.filter_map(|text| {
+        let (before, after) = text.split_once("return v")?;
+        let declarator = format!(" *v{} = ", after.split_once(';')?.0);
+        before.lines().find(|line| line.contains(&declarator)).map(String::from)
+    }));
     assert!(returned.len() > 3);
     assert!(!returned.iter().any(|line| line.contains("){")), "{returned:?}");
 }

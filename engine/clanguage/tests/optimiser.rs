@@ -84,5 +84,5 @@ fn a_seed_gives_the_same_programs_everywhere() {
     let text: String = (0..5).map(|index| program(index).text()).collect();
     let checksum =
         text.bytes().fold(0u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into()));
-    assert_eq!((text.len(), checksum), (22255, 953089987));
+    assert_eq!((text.len(), checksum), (22259, 3158776621));
 }

@@ -46,7 +46,16 @@ impl Declarator {
         self.followed_by(&format!("({parameters})"))
     }
 
-    fn followed_by(self, suffix: &str) -> Self {
+    pub fn parenthesised(self) -> Self {
+        Self { text: format!("({})", self.text), is_pointer: false, ..self }
+    }
+
+    /// After a word that derives no type, such as an attribute.
+    pub fn preceded_by(self, word: impl Display) -> Self {
+        Self { text: join(&word.to_string(), &self.text), ..self }
+    }
+
+    pub fn followed_by(self, suffix: &str) -> Self {
         let text = if self.is_pointer { format!("({})", self.text) } else { self.text };
         Self { text: text + suffix, is_pointer: false, ..self }
     }

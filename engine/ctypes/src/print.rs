@@ -18,7 +18,8 @@ impl Type {
         self.split_around(Declarator::new(name))
     }
 
-    fn split_around(&self, declarator: Declarator) -> (String, String) {
+    /// The same, for a declarator that has steps of its own.
+    pub fn split_around(&self, declarator: Declarator) -> (String, String) {
         match self {
             Self::Void => declarator.split("void"),
             Self::Scalar(scalar) => declarator.split(scalar.name()),

@@ -152,6 +152,22 @@ impl Type {
         }
     }
 
+    /// What a pointer points to, or the type of an array's elements.
+    pub fn target(&self) -> Option<&Type> {
+        match self.plain() {
+            Self::Pointer(inner) | Self::Array(inner, _) => Some(inner),
+            _ => None,
+        }
+    }
+
+    /// The type of a member of this struct or union, or of an anonymous one inside it.
+    pub fn member(&self, name: &str) -> Option<&Type> {
+        self.record()?.members.iter().find_map(|member| match &member.name {
+            Some(own) => (own == name).then_some(&member.ty),
+            None => member.ty.member(name),
+        })
+    }
+
     /// The types that this one is directly made of.
     pub fn parts(&self) -> Vec<&Type> {
         match self {
@@ -195,6 +211,12 @@ impl Member {
     /// Whether it is an unnamed bit-field, which holds no value.
     pub fn is_padding(&self) -> bool {
         self.name.is_none() && self.width.is_some()
+    }
+}
+
+impl From<&Type> for Type {
+    fn from(ty: &Type) -> Self {
+        ty.clone()
     }
 }
 

@@ -8,7 +8,7 @@ use diffboard_ctypes::Scalar::{self, *};
 /// The whole numbers that every floating type holds.
 pub(super) const WHOLE_REALS: Range = Range::up_to(1 << f32::MANTISSA_DIGITS);
 
-pub(super) const COMPARISONS: [&str; 6] = ["<", ">", "<=", ">=", "==", "!="];
+pub const COMPARISONS: [&str; 6] = ["<", ">", "<=", ">=", "==", "!="];
 
 impl Generator {
     /// The values of `number` after a conversion to `ty`, if that is defined.
@@ -141,7 +141,7 @@ impl Generator {
     /// `number` under a cast to `ty`.
     pub fn cast_to(&mut self, ty: Scalar, number: Expr) -> Expr {
         match self.converted(&number, ty) {
-            Some(range) => Expr::new(Kind::Cast(self.spelled(ty), number), ty).within(range),
+            Some(range) => number.cast(self.spelled(ty)).of_type(ty).within(range),
             None => {
                 let room = if ty.is_integer() { Range::of(ty) } else { WHOLE_REALS };
                 let room = room.intersection(Range::up_to(1 << 62)).expect("both hold 0");
@@ -209,12 +209,11 @@ impl Generator {
                 matches!(*number.kind, Kind::Token(_)) && !super::places::is_volatile(&number.ty);
             if !is_repeatable {
                 let (operator, other) = (self.pick(&COMPARISONS), self.constant_in(ty, Range::ANY));
-                return number.test(operator, other);
+                return number.with(operator, other);
             }
             let limit = self.pick(&[1 << 10, 1 << 30, 1 << 62]);
             let [low, high] = [-limit, limit].map(|it| Expr::real(ty, it as f64));
-            let is_inside =
-                number.clone().test(">", low).test("&&", number.clone().test("<", high));
+            let is_inside = number.with(">", low).with("&&", number.with("<", high));
             let clamped = Kind::Conditional(is_inside, Some(number), Expr::int(0));
             return Expr::new(clamped, ty).within(Range::up_to(limit));
         }

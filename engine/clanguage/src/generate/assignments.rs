@@ -27,11 +27,6 @@ pub(super) const PRODUCTIONS: &[Production] = &[
     Production::number(3, &[C::Assignment], assigned),
 ];
 
-fn compound(operator: &str) -> &'static str {
-    let all = ["+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "&=", "|=", "^="];
-    all.into_iter().find(|it| it.strip_suffix('=') == Some(operator)).expect("it is arithmetic")
-}
-
 impl Generator {
     /// Stores to a number that is in scope. Its own value has no certain type.
     pub fn assignment(&mut self, depth: usize) -> Option<Expr> {
@@ -73,7 +68,7 @@ impl Generator {
         let (ty, range) = (place.expr.scalar(), place.expr.range);
         let wraps = value.is_integer() && self.wraps(place);
         let value = if wraps { value } else { self.storable(value, ty, range) };
-        place.expr.clone().with("=", value)
+        place.expr.set(value)
     }
 
     /// Whether it is a bit-field that any integer may be stored in.
@@ -90,7 +85,7 @@ impl Generator {
         // A wide bit-field is computed with in a type that compilers do not agree on.
         let is_certain = place.width.is_none() || old.is_bit_field;
         let is_kept = self.result(&old, operator, &right).is_some_and(|(computed, range)| {
-            let new = Expr::written("", computed).within(range);
+            let new = Expr::token("", computed).within(range);
             (computed.is_integer() && self.wraps(place))
                 || self.converted(&new, ty).is_some_and(|it| place.expr.range.contains(it))
         });
@@ -99,7 +94,7 @@ impl Generator {
             return match is_increment && ty != Scalar::Bool {
                 true if self.chance(0.5) => target.wrapped(|it| Kind::Prefix(twice, it)),
                 true => target.wrapped(|it| Kind::Postfix(it, twice)),
-                false => target.with(compound(operator), right),
+                false => target.update(operator, right),
             };
         }
         let value = match is_repeatable(&place.expr) && !place.is_volatile && !place.is_punned {
@@ -128,7 +123,7 @@ fn assigned(g: &mut Generator, mode: Mode, depth: usize) -> Option<Expr> {
     let stored = g.store(&place, depth);
     let ty = place.expr.scalar();
     Some(match place.width {
-        Some(_) => Expr::new(Kind::Cast(ty.into(), stored), ty).within(place.expr.range),
+        Some(_) => stored.cast(ty).within(place.expr.range),
         None => place.typed(stored),
     })
 }
@@ -149,7 +144,7 @@ pub(super) fn copy_to(g: &mut Generator, place: Place, depth: usize) -> Expr {
         None => g.value(ty, Mode::RUN_TIME, depth),
     };
     g.claim((place.region, Use::Write));
-    place.expr.with("=", value)
+    place.expr.set(value)
 }
 
 /// Adds to a signed sum, by so little that all the turns of the loops around it cannot overflow it.

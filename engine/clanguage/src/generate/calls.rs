@@ -7,7 +7,7 @@ use super::scope::{Reach, Variable};
 use super::values::pointee;
 use super::{Access, Generator, Mode, Production, Scope};
 use crate::construct::Construct as C;
-use crate::tree::{Declaration, Expr, Initialiser, Kind, Stmt, real_type};
+use crate::tree::{Expr, Kind, Stmt, real_type};
 use diffboard_ctypes::Type;
 
 pub(super) const PRODUCTIONS: &[Production] = &[
@@ -100,9 +100,7 @@ impl Generator {
         }
         // No compiler can inline what a pointer with external linkage leads to.
         let (name, address) = (self.name("call"), function_address(&callee.name, &callee.ty));
-        let pointer =
-            Declaration::new(address.ty.clone(), &name, Some(Initialiser::Value(address)));
-        self.emit_in(Scope::File, Stmt::Declaration(pointer));
+        self.emit_in(Scope::File, Expr::token(&name, &address.ty).is(address));
         self.call_of(&Callee { name, ..callee.clone() }, arguments)
     }
 

@@ -206,7 +206,7 @@ impl Generator {
         let (used, callees, planted) = (self.used.len(), self.callees.len(), self.planted.clone());
         let file = (self.file.items.len(), self.file.variables.len());
         let block = (self.innermost().items.len(), self.innermost().variables.len());
-        let claims = self.frame.effects.open.len();
+        let (claims, after) = (self.frame.effects.open.len(), self.around.after.len());
         let written = self.part(write);
         if written.is_none() {
             self.used.truncate(used);
@@ -217,6 +217,7 @@ impl Generator {
             self.innermost().items.truncate(block.0);
             self.innermost().variables.truncate(block.1);
             self.frame.effects.open.truncate(claims);
+            self.around.after.truncate(after);
         }
         written
     }

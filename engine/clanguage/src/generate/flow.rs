@@ -5,7 +5,7 @@ use super::places::{Place, same};
 use super::scope::{Reach, Variable};
 use super::{Access, Generator, Mode, Production, Storage};
 use crate::construct::Construct as C;
-use crate::tree::{Declaration, Expr, Initialiser, Kind, Range, Stmt, real_type};
+use crate::tree::{Expr, Initialiser, Kind, Range, Stmt, real_type};
 use diffboard_ctypes::{Scalar, Type};
 
 pub(super) const PRODUCTIONS: &[Production] = &[
@@ -60,7 +60,7 @@ impl Generator {
         let number = self.before(|g| g.expression(Mode::RUN_TIME.without_reals(), 0));
         let (ty, most) = (number.scalar(), number.range.most);
         let has_room = self.may_nest() && most < Range::of(ty.promoted()).most;
-        has_room.then(|| number.test(">", Expr::constant(ty, most)))
+        has_room.then(|| number.with(">", Expr::constant(ty, most)))
     }
 }
 
@@ -107,12 +107,12 @@ fn either_value(g: &mut Generator) -> Option<()> {
     g.may_nest().then_some(())?;
     let (ty, depth) = (Type::from(g.arithmetic_type()), g.options.size.depth);
     let condition = g.condition(depth);
-    let flag = g.temporary(condition.test("!=", Expr::int(0)));
+    let flag = g.temporary(condition.with("!=", Expr::int(0)));
     let variable = g.new_variable(Storage::Automatic, &ty, false);
-    g.emit(Stmt::Declaration(Declaration::new(ty.clone(), &variable.name, None)));
+    g.emit(variable.expr().declared());
     let assigned = |g: &mut Generator| {
         let value = g.before(|g| g.value(&ty, Mode::RUN_TIME, depth - 1));
-        vec![Stmt::Expression(variable.expr().with("=", value))]
+        vec![Stmt::Expression(variable.expr().set(value))]
     };
     let (then, is_partial) = (assigned(g), g.chance(0.3));
     let otherwise = if is_partial { Vec::new() } else { assigned(g) };
@@ -151,7 +151,7 @@ fn known_range(g: &mut Generator) -> Option<()> {
     let range = g.pick(&[Range::new(0, most), Range::new(1, most), Range::new(-most, -2)]);
     let range = range.intersection(checked.range)?;
     let [low, high] = [range.least, range.most].map(Expr::int);
-    let condition = checked.clone().test(">=", low).test("&&", checked.clone().test("<=", high));
+    let condition = checked.with(">=", low).with("&&", checked.with("<=", high));
     g.variable_mut(&checked.to_string())?.range = range;
     let then = g.body();
     g.emit(Stmt::If(condition, then, Vec::new()));

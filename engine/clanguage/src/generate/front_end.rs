@@ -3,7 +3,7 @@
 use super::scope::Reach;
 use super::{Generator, Mode, Production, Storage};
 use crate::construct::Construct as C;
-use crate::tree::{Declaration, Expr, Initialiser, Kind, Stmt};
+use crate::tree::{Initialiser, compound_literal};
 
 pub const PRODUCTIONS: &[Production] = &[
     Production::declaration(4, &[C::CompoundLiteral, C::Pointer], literal_pointer),
@@ -20,7 +20,7 @@ fn literal_pointer(g: &mut Generator) -> Option<()> {
     let items = g.before(|g| g.initialiser(&array, Mode::RUN_TIME));
     let mut variable = g.new_variable(Storage::Automatic, &pointer, false);
     variable.reach = Reach { length, depth: variable.depth };
-    let literal = Expr::new(Kind::CompoundLiteral(array, items), pointer);
+    let literal = compound_literal(array, items);
     g.introduce(Storage::Automatic, variable, Some(Initialiser::Value(literal)));
     Some(())
 }
@@ -30,7 +30,6 @@ fn declared_again(g: &mut Generator) -> Option<()> {
     let variable = g.pick_variable(|g, it| {
         it.region.is_addressable() && g.file.variables.iter().any(|own| own.key == it.key)
     })?;
-    let mut declaration = Declaration::new(variable.ty, variable.name, None);
-    declaration.specifiers += "extern ";
-    (g.at_file_scope() || g.take(C::BlockExtern)).then(|| g.emit(Stmt::Declaration(declaration)))
+    let declaration = variable.expr().declared().prefixed("extern");
+    (g.at_file_scope() || g.take(C::BlockExtern)).then(|| g.emit(declaration))
 }

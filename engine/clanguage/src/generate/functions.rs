@@ -5,7 +5,7 @@ use super::scope::{Reach, Variable};
 use super::{Generator, Mode, Scope, Storage};
 use crate::choices::Role;
 use crate::construct::Construct as C;
-use crate::tree::{Expr, Initialiser, Kind, Range, Stmt};
+use crate::tree::{Expr, Initialiser, Nodes, Range, Specifier, Stmt, VaList, gnu, head_of};
 use diffboard_ctypes::{Function, Scalar, Type};
 
 /// A function that later code can call.
@@ -47,7 +47,7 @@ impl Generator {
     /// scope in `write_body`, so arguments must be what [`Generator::value`] gives.
     pub fn function(
         &mut self,
-        specifiers: &str,
+        specifiers: impl Nodes<Specifier>,
         name: &str,
         ty: &Function,
         write_body: impl FnOnce(&mut Self, &[Expr]),
@@ -77,7 +77,7 @@ impl Generator {
 
     pub(super) fn define_function(
         &mut self,
-        specifiers: &str,
+        specifiers: impl Nodes<Specifier>,
         name: &str,
         ty: &Function,
         parameters: &[Variable],
@@ -88,9 +88,8 @@ impl Generator {
             g.innermost().variables.extend_from_slice(parameters);
             write(g);
         });
-        let parameters = parameters.iter().map(|it| it.name.clone()).collect();
-        let (specifiers, name, ty) = (specifiers.into(), name.into(), ty.clone());
-        self.emit_in(Scope::File, Stmt::Function { specifiers, name, ty, parameters, body });
+        let head = head_of(name, ty, Vec::from_iter(parameters.iter().map(Variable::expr)));
+        self.emit_in(Scope::File, head.prefixed(specifiers).body(body));
     }
 
     /// Defines a small function that later code can call.
@@ -120,13 +119,14 @@ impl Generator {
             let mut callee = head(g);
             let (name, ty, parameters) =
                 (callee.name.clone(), callee.ty.clone(), callee.parameters.clone());
-            let specifiers = g.variant(&[
-                (C::Plain, ""),
-                (C::StaticStorage, "static "),
-                (C::StaticStorage, "static "),
-                (C::Inline, "static inline "),
-                (C::Attribute, "__attribute__((noinline)) "),
+            let (class, attribute) = g.variant(&[
+                (C::Plain, ("", None)),
+                (C::StaticStorage, ("static", None)),
+                (C::StaticStorage, ("static", None)),
+                (C::Inline, ("static inline", None)),
+                (C::Attribute, ("", Some("noinline"))),
             ]);
+            let specifiers = (class, attribute.map(gnu));
             g.define_function(specifiers, &name, &ty, &parameters, |g| {
                 g.random_body(&callee, statements, variables)
             });
@@ -203,7 +203,7 @@ impl Generator {
             last.filter(|_| !callee.ty.variadic && self.is_kept() && self.take(C::Recursion));
         if let Some(calls_left) = recursion {
             self.frame.trips = RECURSION + 1;
-            let (is_last, leave) = (calls_left.expr().test("==", Expr::int(0)), self.returned(0));
+            let (is_last, leave) = (calls_left.expr().with("==", Expr::int(0)), self.returned(0));
             self.emit(Stmt::If(is_last, vec![leave], Vec::new()));
         } else if let Some(last) = last.filter(|_| callee.ty.variadic) {
             self.read_extras(last, &callee.extras);
@@ -249,15 +249,21 @@ impl Generator {
         )
     }
 
-    fn read_extras(&mut self, last: &Variable, extras: &[Scalar]) {
+    /// A `va_list` of `<stdarg.h>`, which is still to be declared.
+    pub fn va_list(&mut self, name: &str) -> VaList {
         self.include("stdarg.h");
-        self.write(Scope::Block, format!("va_list rest; va_start(rest, {});", last.name));
+        VaList::new("", name)
+    }
+
+    fn read_extras(&mut self, last: &Variable, extras: &[Scalar]) {
+        let rest = self.va_list("rest");
+        self.emit((rest.declared(), rest.start(&last.expr())));
         for &ty in extras {
             let variable = self.new_variable(Storage::Automatic, &ty.into(), false);
-            let next = Expr::written(format!("va_arg(rest, {})", ty.name()), ty);
+            let next = rest.next(&ty.into());
             self.introduce(Storage::Automatic, variable, Some(Initialiser::Value(next)));
         }
-        self.write(Scope::Block, "va_end(rest);".into());
+        self.emit(rest.end());
     }
 
     /// The type of a function that a pointer may lead to.
@@ -282,7 +288,7 @@ impl Generator {
             g.claim(claims[0]);
             let parameters: Vec<_> =
                 ty.parameters.iter().map(|it| g.parameter(it, false)).collect();
-            g.define_function("static ", &name, ty, &parameters, |g| {
+            g.define_function("static", &name, ty, &parameters, |g| {
                 let leave = g.repeatable(|g| g.returned(2));
                 g.emit(leave);
             });
@@ -303,5 +309,5 @@ impl Generator {
 }
 
 pub(super) fn function_address(name: &str, ty: &Function) -> Expr {
-    Expr::new(Kind::Prefix("&", Expr::token(name, ty.clone())), Type::from(ty.clone()).pointer())
+    Expr::token(name, ty.clone()).address()
 }

@@ -2,7 +2,7 @@
 
 use super::{Generator, Mode, Production};
 use crate::construct::Construct as C;
-use crate::tree::{Declaration, Expr, Initialiser, Kind, Range, Stmt};
+use crate::tree::{Expr, Range, Stmt, braces, label_address};
 use diffboard_ctypes::Type;
 
 pub(super) const PRODUCTIONS: &[Production] = &[
@@ -149,7 +149,7 @@ fn table(g: &mut Generator) -> Option<()> {
     for value in g.case_values(selector.range, 6 * g.options.size.statements) {
         let constant = g.constant_in(place.expr.scalar(), place.expr.range);
         body.push(Stmt::Case(Expr::constant(selector.scalar(), value), None));
-        body.extend([Stmt::Expression(place.expr.clone().with("=", constant)), Stmt::Break]);
+        body.extend([Stmt::Expression(place.expr.set(constant)), Stmt::Break]);
     }
     g.emit(Stmt::Switch(selector, body));
     Some(())
@@ -157,22 +157,18 @@ fn table(g: &mut Generator) -> Option<()> {
 
 fn computed_goto(g: &mut Generator) -> Option<()> {
     (!g.in_closed_scope() && !g.frame.is_leaf).then_some(())?;
-    let ty = Type::Void.pointer();
-    let labels = g.list(2, 3, |g, _| Expr::token(format!("&&{}", g.later_label()), ty.clone()));
+    let labels = g.list(2, 3, |g, _| label_address(&g.later_label()));
     let target = match g.chance(0.5) {
         true => {
             let (name, index) = (g.local_name("table"), g.before(|g| g.index(labels.len())));
-            let array = ty.clone().array(labels.len());
-            let items = labels.into_iter().map(|it| (String::new(), Initialiser::Value(it)));
-            let mut table =
-                Declaration::new(array.clone(), &name, Some(Initialiser::List(items.collect())));
-            table.specifiers += g.pick(&["", "static "]);
-            g.emit(Stmt::Declaration(table));
-            Kind::Index(Expr::token(name, array), index)
+            let table = Expr::token(name, Type::Void.pointer().array(labels.len()));
+            let class = g.pick(&["", "static"]);
+            g.emit(table.is(braces(labels)).prefixed(class));
+            table.at(index)
         }
-        false => Kind::Conditional(g.condition(1), Some(labels[0].clone()), labels[1].clone()),
+        false => g.condition(1).select(&labels[0], &labels[1]),
     };
-    g.emit(Stmt::ComputedGoto(Expr::new(target, ty)));
+    g.emit(Stmt::ComputedGoto(target));
     Some(())
 }
 

@@ -5,7 +5,7 @@ use super::places::Place;
 use super::scope::{Reach, Variable};
 use super::{Generator, Mode, Production, Storage};
 use crate::construct::Construct as C;
-use crate::tree::{Declaration, Expr, Initialiser, Kind, Range, Stmt};
+use crate::tree::{Expr, Kind, Range, Stmt};
 use diffboard_ctypes::{Length, Scalar, Type};
 
 pub(super) const PRODUCTIONS: &[Production] = &[
@@ -102,7 +102,7 @@ impl Generator {
             }
             _ => {
                 self.emit(declared(counter, None));
-                start = Stmt::Expression(counter.expr().with("=", first));
+                start = Stmt::Expression(counter.expr().set(first));
             }
         }
         self.emit(Stmt::For { start: Box::new(start), condition, step: Some(step), body });
@@ -110,11 +110,7 @@ impl Generator {
 }
 
 pub(super) fn declared(counter: &Variable, first: Option<Expr>) -> Stmt {
-    Stmt::Declaration(Declaration::new(
-        counter.ty.clone(),
-        &counter.name,
-        first.map(Initialiser::Value),
-    ))
+    counter.expr().is(first).into()
 }
 
 pub(super) fn stepped(counter: &Variable, step: i128) -> Expr {
@@ -155,7 +151,7 @@ fn counted(g: &mut Generator) -> Option<()> {
         }
         _ => (strict, constant(last + step.signum())),
     };
-    let clauses = [constant(first), counter.expr().test(operator, bound), stepped(&counter, step)];
+    let clauses = [constant(first), counter.expr().with(operator, bound), stepped(&counter, step)];
     let body = g.loop_body(turns, &counter);
     g.emit_loop(&counter, clauses, body);
     Some(())
@@ -171,12 +167,12 @@ fn counted_in_condition(g: &mut Generator) -> Option<()> {
         .expr()
         .wrapped(|it| if is_do { Kind::Prefix(twice, it) } else { Kind::Postfix(it, twice) });
     let mut condition = match is_down {
-        true if g.chance(0.5) => step.test(">", Expr::int(0)),
+        true if g.chance(0.5) => step.with(">", Expr::int(0)),
         true => step,
-        false => step.test("<", Expr::int(count)),
+        false => step.with("<", Expr::int(count)),
     };
     if g.uses(C::Logical, 0.2) {
-        condition = condition.test("&&", g.repeated(turns, |g| g.condition(1)));
+        condition = condition.with("&&", g.repeated(turns, |g| g.condition(1)));
     }
     let body = g.loop_body(turns, &counter);
     g.emit(declared(&counter, Some(Expr::int(if is_down { count } else { 0 }))));
@@ -194,14 +190,14 @@ fn over_bits(g: &mut Generator) -> Option<()> {
     let (it, count) = (counter.expr(), Expr::int(shift as i128));
     let clauses = match way {
         3 => {
-            [Expr::constant(ty, whole.most - 3), it.test("!=", Expr::int(3)), stepped(&counter, 1)]
+            [Expr::constant(ty, whole.most - 3), it.with("!=", Expr::int(3)), stepped(&counter, 1)]
         }
         _ => {
             let first = g.before(|g| g.expression_for(ty, Mode::RUN_TIME, 1));
             let step = match way {
-                0 => it.clone().with(">>=", count),
-                1 => it.clone().with("<<=", count),
-                _ => it.clone().with("/=", Expr::int((1 << shift) + 2)),
+                0 => it.with(">>=", count),
+                1 => it.with("<<=", count),
+                _ => it.with("/=", Expr::int((1 << shift) + 2)),
             };
             [first, it, step]
         }
@@ -222,7 +218,7 @@ fn over_array(g: &mut Generator) -> Option<()> {
     let reach = Reach { length: 1, depth: array.depth };
     let counter = Variable { reach, ..g.counter(ty, Range::ANY) };
     let start = Place::of(&array).expr;
-    let end = start.clone().with("+", Expr::int(*length as i128));
+    let end = start.with("+", Expr::int(*length as i128));
     if let Some(scalar) = element.scalar().filter(|_| g.uses(C::While, 0.4)) {
         // The body takes each element as it steps past it.
         let next = Kind::Prefix("*", counter.expr().wrapped(|it| Kind::Postfix(it, "++")));
@@ -234,10 +230,10 @@ fn over_array(g: &mut Generator) -> Option<()> {
         let mut body = vec![declared(&item, Some(Expr::new(next, scalar)))];
         body.extend(g.loop_body(*length, &item));
         g.emit(declared(&counter, Some(start)));
-        g.emit(Stmt::While(counter.expr().test("<", end), body));
+        g.emit(Stmt::While(counter.expr().with("<", end), body));
         return Some(());
     }
-    let clauses = [start, counter.expr().test(g.pick(&["<", "!="]), end), stepped(&counter, 1)];
+    let clauses = [start, counter.expr().with(g.pick(&["<", "!="]), end), stepped(&counter, 1)];
     let body = g.loop_body(*length, &counter);
     g.emit_loop(&counter, clauses, body);
     Some(())
@@ -251,7 +247,7 @@ fn backward_goto(g: &mut Generator) -> Option<()> {
     g.emit(Stmt::Label(label.clone()));
     g.emit_all(body);
     let step = counter.expr().wrapped(|it| Kind::Prefix("++", it));
-    g.emit(Stmt::If(step.test("<", Expr::int(turns as i128)), vec![Stmt::Goto(label)], Vec::new()));
+    g.emit(Stmt::If(step.with("<", Expr::int(turns as i128)), vec![Stmt::Goto(label)], Vec::new()));
     Some(())
 }
 
@@ -260,8 +256,8 @@ fn enterable(g: &mut Generator) -> Option<()> {
     let turns = g.turns()?;
     let counter = g.counter(Scalar::Unsigned, Range::new(0, 1 << 24));
     g.frame.hoisted.push(declared(&counter, Some(Expr::int(0))));
-    let start = Box::new(Stmt::Expression(counter.expr().with("=", Expr::int(0))));
-    let condition = Some(counter.expr().test("<", Expr::int(turns as i128)));
+    let start = Box::new(Stmt::Expression(counter.expr().set(Expr::int(0))));
+    let condition = Some(counter.expr().with("<", Expr::int(turns as i128)));
     let body = g.loop_body(turns, &counter);
     g.emit(Stmt::For { start, condition, step: Some(stepped(&counter, 1)), body });
     Some(())

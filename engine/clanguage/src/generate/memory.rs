@@ -4,10 +4,10 @@ use super::effects::{Region, Use};
 use super::places::{Place, same};
 use super::scope::Variable;
 use super::values::may_be_zero;
-use super::{Access, Generator, Mode, Production, Scope, Storage};
+use super::{Access, Generator, Mode, Production, Storage};
 use crate::construct::Construct as C;
-use crate::tree::{Declaration, Expr, Initialiser, Kind, Range, Stmt};
-use diffboard_ctypes::{Length, Member, Scalar, Type};
+use crate::tree::{Declaration, Expr, Range, Stmt, braces, call, record, type_name};
+use diffboard_ctypes::{Length, Member, RecordKind, Scalar, Type};
 
 pub(super) const PRODUCTIONS: &[Production] = &[
     Production::number(2, &[C::ByteAccess], |g, mode, _| {
@@ -29,11 +29,6 @@ pub(super) const PRODUCTIONS: &[Production] = &[
     Production::declaration(1, &[C::LargeObject, C::Array], large_array),
 ];
 
-pub(super) fn address(of: Expr) -> Expr {
-    let ty = of.ty.clone().pointer();
-    Expr::new(Kind::Prefix("&", of), ty)
-}
-
 impl Generator {
     /// A byte of an integer, or the whole of it as its unsigned type.
     fn part_of_integer(&mut self, access: Access) -> Option<Place> {
@@ -50,9 +45,9 @@ impl Generator {
         let own = whole.expr.scalar();
         let ty = self.pick(&[Scalar::UnsignedChar, Scalar::SignedChar, own.unsigned()]);
         let (pointer, count) = (Type::from(ty).pointer(), (own.bytes() / ty.bytes()) as usize);
-        let pointer = Expr::new(Kind::Cast(pointer.clone(), address(whole.expr.clone())), pointer);
+        let pointer = whole.expr.address().cast(pointer);
         let index = self.index(count);
-        Some(Place { expr: Expr::new(Kind::Index(pointer, index), ty), ..whole })
+        Some(Place { expr: pointer.at(index), ..whole })
     }
 
     /// An object whose address may go to the library.
@@ -70,11 +65,8 @@ fn distance(g: &mut Generator, mode: Mode, _: usize) -> Option<Expr> {
     let Type::Array(_, Length::Fixed(length)) = *array.ty.plain() else { return None };
     let [first, second] = [(); 2].map(|()| array.expr().with("+", g.index(length + 1)));
     Some(match g.pick(&["-", "-", "<", ">="]) {
-        "-" => {
-            let difference = Kind::Cast(Scalar::Int.into(), first.with("-", second));
-            Expr::new(difference, Scalar::Int).within(Range::up_to(length as i128))
-        }
-        operator => first.test(operator, second),
+        "-" => (first - second).cast(Scalar::Int).within(Range::up_to(length as i128)),
+        operator => first.with(operator, second),
     })
 }
 
@@ -82,24 +74,21 @@ fn distance(g: &mut Generator, mode: Mode, _: usize) -> Option<Expr> {
 fn library_call(g: &mut Generator) -> Option<()> {
     let target =
         g.passed(Access::Write, &|it| may_be_zero(it) && !matches!(it.plain(), Type::Function(_)))?;
-    let (ty, to) = (target.expr.ty.clone(), address(target.expr));
-    let size = Expr::new(Kind::OfType("sizeof", ty.clone()), Scalar::UnsignedLong);
-    let call = |name: &str, to, from| {
-        let call = Kind::Call(Expr::token(name, Type::Void), vec![to, from, size.clone()]);
-        Stmt::Expression(Expr::new(call, Type::Void))
-    };
+    let (ty, to) = (target.expr.ty.clone(), target.expr.address());
+    let size = type_name(&ty).size();
+    let call = |name: &str, to: Expr, from: Expr| call(name, Type::Void, (to, from, &size));
     let source = g.attempt(|g| g.passed(Access::Read, &|it| same(it, &ty)));
     g.try_claim((Region::Memory, Use::Write))?;
     g.include("string.h");
-    match (source.map(|it| address(it.expr)), g.below(3)) {
+    match (source.map(|it| it.expr.address()), g.below(3)) {
         (None, _) | (_, 0) => g.emit(call("memset", to, Expr::int(0))),
         (Some(from), 1) => g.emit(call("memmove", to, from)),
         (Some(from), _) => {
             let between = Expr::token(g.name("t"), ty.clone());
-            g.emit(Stmt::Declaration(Declaration::new(ty, between.to_string(), None)));
+            g.emit(between.declared());
             // Each call has only one of the two addresses, whose subscripts may have effects.
-            g.emit(call("memcpy", address(between.clone()), from));
-            g.emit(call("memcpy", to, address(between)));
+            g.emit(call("memcpy", between.address(), from));
+            g.emit(call("memcpy", to, between.address()));
         }
     }
     Some(())
@@ -113,16 +102,11 @@ fn bits_of_real(g: &mut Generator) -> Option<()> {
     ]);
     let value = g.before(|g| g.expression(Mode::RUN_TIME, 1));
     let (value, name) = (g.storable(value, real, Range::up_to(1 << 64)), g.name("u"));
-    g.write(
-        Scope::Block,
-        format!("union {{ {} real; {} bits; }} {name};", real.name(), bits.name()),
-    );
-    let member = |member: &str, ty| {
-        Expr::new(Kind::Member(Expr::token(&name, Type::Void), ".", member.into()), ty)
-    };
-    g.emit(Stmt::Expression(member("real", real).with("=", value)));
+    let members = (Expr::token("real", real), Expr::token("bits", bits));
+    let both = record(RecordKind::Union, "", members).named(&name);
+    g.emit((&both, both.expr().member("real").set(value)));
     let high = g.pick(&[0, 20, i128::from(bits.bits()) - 12]);
-    let part = g.combine(member("bits", bits), ">>", Expr::int(high));
+    let part = g.combine(both.expr().member("bits"), ">>", Expr::int(high));
     g.store_somewhere(part)
 }
 
@@ -134,12 +118,11 @@ fn variable_length(g: &mut Generator) -> Option<()> {
     let items = g.closed(|g| {
         // Its address has another type than that of an array of a fixed length.
         let array = g.new_variable(Storage::Automatic, &ty.clone().array(used), false);
-        let written = ty.clone().array_of(Length::Written(length.argument()));
-        g.emit(Stmt::Declaration(Declaration::new(written, &array.name, None)));
+        g.emit(Declaration::from(&ty).array(length).named(&array.name));
         for index in 0..used {
             let element = g.element(Place::of(&array), Expr::int(index as i128));
             let value = g.before(|g| g.value(&ty, Mode::RUN_TIME, 1));
-            g.emit(Stmt::Expression(element.expr.with("=", value)));
+            g.emit(Stmt::Expression(element.expr.set(value)));
         }
         g.innermost().variables.push(Variable { declared: 0, ..array });
         g.statements(1, g.options.size.statements);
@@ -176,7 +159,7 @@ fn small_struct(g: &mut Generator) -> Option<()> {
 fn large_array(g: &mut Generator) -> Option<()> {
     let (scalar, storage) = (g.arithmetic_type(), g.storage_here());
     let ty = Type::from(scalar).array(g.pick(&[40, 70, 300, 1100, 9000]));
-    let (variable, first) = (g.new_variable(storage, &ty, true), Initialiser::Value(Expr::int(1)));
-    g.introduce(storage, variable, Some(Initialiser::List(vec![(String::new(), first)])));
+    let variable = g.new_variable(storage, &ty, true);
+    g.introduce(storage, variable, Some(braces(1)));
     Some(())
 }

@@ -39,6 +39,7 @@ mod types;
 mod values;
 
 pub use crate::choices::{Choice, Chooser};
+pub use arithmetic::COMPARISONS;
 pub use back_end::PRODUCTIONS as BACK_END;
 pub use effects::Access;
 pub use front_end::PRODUCTIONS as FRONT_END;

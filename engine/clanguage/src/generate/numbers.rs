@@ -132,9 +132,9 @@ impl Generator {
         {
             let (left, right) = (self.maybe_special(left), self.expression(mode, depth));
             return if self.chance(0.5) {
-                right.test(operator, left)
+                right.with(operator, left)
             } else {
-                left.test(operator, right)
+                left.with(operator, right)
             };
         }
         let right = match self.below(6) {
@@ -269,8 +269,7 @@ fn size(g: &mut Generator, mode: Mode, depth: usize) -> Option<Expr> {
     let inner = if g.at_file_scope() { Mode::ARITHMETIC_CONSTANT } else { Mode::RUN_TIME };
     let operand = g.unevaluated(|g| g.expression(inner, depth)).promoted();
     let bytes = Some(operand.scalar()).filter(|it| *it != Scalar::LongDouble)?.bytes();
-    let size = Expr::new(Kind::Prefix("sizeof", operand), Scalar::UnsignedLong);
-    Some(size.within(Range::exactly(bytes.into())))
+    Some(operand.size().within(Range::exactly(bytes.into())))
 }
 
 fn statement_expression(g: &mut Generator, mode: Mode, depth: usize) -> Option<Expr> {

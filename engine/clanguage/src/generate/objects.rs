@@ -6,7 +6,7 @@ use super::scope::{Reach, Variable};
 use super::values::{may_be_zero, pointee};
 use super::{Generator, Mode, Scope};
 use crate::construct::Construct as C;
-use crate::tree::{Declaration, Expr, Initialiser, Stmt};
+use crate::tree::{Declaration, Expr, Initialiser, Nodes, Step, gnu};
 use diffboard_ctypes::Type;
 
 /// Where an object lives.
@@ -24,6 +24,15 @@ impl Storage {
         match self {
             Self::Automatic | Self::StaticLocal => Scope::Block,
             Self::External | Self::Internal | Self::ThreadLocal => Scope::File,
+        }
+    }
+
+    /// The keyword that gives it.
+    pub fn class(self) -> &'static str {
+        match self {
+            Self::Automatic | Self::External => "",
+            Self::StaticLocal | Self::Internal => "static",
+            Self::ThreadLocal => "_Thread_local",
         }
     }
 
@@ -57,77 +66,63 @@ impl Generator {
         }
     }
 
-    /// Defines an object under a new name, which it returns. No other production uses it.
-    pub fn object(&mut self, storage: Storage, ty: &Type, initialiser: Option<&str>) -> String {
-        let (name, value) = (self.name("v"), initialiser.map(|it| Expr::written(it, ty.clone())));
-        self.emit_object(
-            storage,
-            Declaration::new(ty.clone(), &name, value.map(Initialiser::Value)),
-        );
-        name
+    /// Defines an object under a new name. No other production uses it.
+    pub fn object(
+        &mut self,
+        storage: Storage,
+        ty: impl Into<Type>,
+        initialiser: impl Nodes<Initialiser>,
+    ) -> Expr {
+        let object = Expr::token(self.name("v"), ty);
+        self.emit_object(storage, object.is(initialiser));
+        object
     }
 
-    /// Defines an automatic variable, and returns its name. No other production uses it.
-    pub fn variable(&mut self, ty: impl Into<Type>, initialiser: &str) -> String {
-        let name = self.name("v");
-        self.named_variable(&name, ty.into(), initialiser);
-        name
-    }
-
-    pub fn named_variable(&mut self, name: &str, ty: Type, initialiser: &str) {
-        let value = Initialiser::Value(Expr::written(initialiser, ty.clone()));
-        let mut declaration = Declaration::new(ty, name, Some(value));
+    /// Defines an automatic variable in the plainest way. No other production uses it.
+    pub fn variable(&mut self, ty: impl Into<Type>, initialiser: impl Into<Initialiser>) -> Expr {
+        let variable = Expr::token(self.name("v"), ty);
+        let mut declaration = variable.is(initialiser.into());
         let assignment = self.later_copy(&mut declaration);
-        self.emit(Stmt::Declaration(declaration));
-        self.items(Scope::Block).extend(assignment);
+        self.emit((declaration, assignment));
+        variable
     }
 
     /// Where no struct or union may be initialised from a value, the assignment that stands in.
-    fn later_copy(&mut self, declaration: &mut Declaration) -> Option<Stmt> {
-        let Declaration { ty, name, initialiser, .. } = declaration;
-        let Some(Initialiser::Value(value)) = initialiser.clone() else { return None };
-        let is_copy = ty.record().is_some() && !value.to_string().starts_with('{');
-        if !is_copy || is_const(ty) || self.take(C::CopyInitialiser) {
+    fn later_copy(&mut self, declaration: &mut Declaration) -> Option<Expr> {
+        let object = declaration.expr();
+        let Some(Initialiser::Value(value)) = &declaration.initialiser else { return None };
+        if object.ty.record().is_none() || is_const(&object.ty) || self.take(C::CopyInitialiser) {
             return None;
         }
-        *initialiser = None;
-        Some(Stmt::Expression(Expr::token(&*name, ty.clone()).with("=", value)))
+        let assignment = object.set(value);
+        declaration.initialiser = None;
+        Some(assignment)
     }
 
     fn emit_object(&mut self, storage: Storage, mut declaration: Declaration) {
         let assignment = (storage == Storage::Automatic).then(|| self.later_copy(&mut declaration));
+        let has_class = declaration.specifiers.len() > 1;
         let item = self.part(|g| {
-            declaration.specifiers += match storage {
-                Storage::Automatic
-                    if declaration.specifiers.is_empty() && g.uses(C::AutoKeyword, 0.01) =>
-                {
-                    "auto "
-                }
-                Storage::Automatic | Storage::External => "",
-                Storage::StaticLocal | Storage::Internal => "static ",
+            let mut declaration = declaration.prefixed(match storage {
+                Storage::Automatic if !has_class && g.uses(C::AutoKeyword, 0.01) => "auto",
                 Storage::ThreadLocal => g.variant(&[
-                    (C::Plain, "_Thread_local "),
-                    (C::Plain, "static _Thread_local "),
-                    (C::GnuThreadLocal, "static __thread "),
+                    (C::Plain, "_Thread_local"),
+                    (C::Plain, "static _Thread_local"),
+                    (C::GnuThreadLocal, "static __thread"),
                 ]),
-            };
+                _ => storage.class(),
+            });
             match g.sometimes(0.06, &[C::ParenthesisedDeclarator, C::SpecifierOrder, C::Attribute])
             {
-                C::ParenthesisedDeclarator => declaration.name = format!("({})", declaration.name),
-                C::SpecifierOrder => {
-                    let (specifiers, declarator) = declaration.ty.split(&declaration.name);
-                    let class = std::mem::take(&mut declaration.specifiers);
-                    let words = format!("{specifiers} {class}");
-                    (declaration.ty, declaration.name) =
-                        (Type::Named(words.trim_end().into()), declarator);
-                }
-                C::Attribute => declaration.attributes += " __attribute__((unused))",
+                C::ParenthesisedDeclarator => declaration.steps.push(Step::Parentheses),
+                C::SpecifierOrder => declaration.specifiers.rotate_right(1),
+                C::Attribute => declaration.attributes.push(gnu("unused")),
                 _ => {}
             }
-            Stmt::Declaration(declaration)
+            declaration
         });
         self.emit_in(storage.scope(), item);
-        self.items(Scope::Block).extend(assignment.flatten());
+        self.emit(assignment);
     }
 
     /// Defines an object with a random value, which all later productions can use.
@@ -203,10 +198,10 @@ impl Generator {
         mut variable: Variable,
         initialiser: Option<Initialiser>,
     ) -> Expr {
-        let mut declaration = Declaration::new(variable.ty.clone(), &variable.name, initialiser);
+        let mut declaration = variable.expr().is(initialiser);
         let is_hidden = storage == Storage::Automatic && !variable.region.is_addressable();
         if is_hidden && self.uses(C::Register, 0.05) {
-            declaration.specifiers += "register ";
+            declaration = declaration.prefixed("register");
         }
         self.emit_object(storage, declaration);
         variable.declared = self.tick();

@@ -4,7 +4,7 @@ use super::effects::{Region, Use};
 use super::places::{Place, is_const};
 use super::{Generator, SUFFIX, Scope, Storage};
 use crate::construct::Construct as C;
-use crate::tree::{Declaration, Expr, Initialiser, Kind, Stmt, real_type};
+use crate::tree::{Expr, Initialiser, Nodes, Stmt, block, call, for_loop, real_type, string};
 use diffboard_ctypes::{Length, Scalar, Type};
 
 /// How many statements a printed line counts as, so that a program prints few.
@@ -26,36 +26,23 @@ impl Generator {
         self.frame.work += self.frame.trips * PRINT_WORK;
     }
 
-    /// Prints one argument by a `printf` conversion.
-    pub fn print(&mut self, name: &str, conversion: &str, argument: &str) {
-        let name = name.replace(SUFFIX, "");
-        let call = format!("printf(\"{name} {conversion}\\n\", {argument})");
-        self.emit(Stmt::Expression(Expr::written(call, Scalar::Int)));
+    /// Prints arguments after a name and a `printf` conversion.
+    pub fn print(&mut self, name: &str, conversion: &str, argument: impl Nodes<Expr>) {
+        let format = string(&format!("{} {conversion}\\n", name.replace(SUFFIX, "")));
+        self.emit(call("printf", Scalar::Int, (format, argument)));
         self.claim_output();
     }
 
-    /// Prints a number of type `ty`. A real is printed as the bits of a `double`, so that the
-    /// libc's rounding plays no part.
-    pub fn show(&mut self, name: &str, ty: Scalar, expression: &str) {
-        match ty.is_integer() {
-            true => self.print(name, "%lld", &format!("(long long)({expression})")),
-            false => self.print(name, "0x%llx", &format!("bits_of({expression})")),
+    /// Prints a number as a `long long`, or a real as the bits of a `double`, so that the libc's
+    /// rounding plays no part.
+    pub fn show(&mut self, name: &str, number: Expr) {
+        match real_type(&number.ty).is_none_or(Scalar::is_integer) {
+            true => self.print(name, "%lld", number.cast(Scalar::LongLong)),
+            false => self.print(name, "0x%llx", bits_of(number)),
         }
     }
 
-    /// Prints what can be seen of an arithmetic expression's type, without evaluating it.
-    pub fn show_type(&mut self, name: &str, expression: &str) {
-        if self.uses(C::Generic, 0.6) {
-            return self.print(&format!("{name}.type"), "%s", &format!("TYPE_OF(({expression}))"));
-        }
-        self.show(&format!("{name}.size"), Scalar::Int, &format!("sizeof({expression})"));
-        self.show(
-            &format!("{name}.signed"),
-            Scalar::Int,
-            &format!("(1 ? -1 : ({expression})) < 0"),
-        );
-    }
-
+    /// Prints a number in its own type.
     pub fn show_number(&mut self, name: &str, number: &Expr) {
         self.show_element(name, &[], number.clone());
     }
@@ -76,12 +63,8 @@ impl Generator {
         };
         let name = subscripts
             .iter()
-            .fold(name.replace(SUFFIX, ""), |name, it| name.replace(&format!("[{it}]"), "[%d]"));
-        let format =
-            Expr::token(format!("\"{name} {conversion}\\n\""), Type::from(Scalar::Char).pointer());
-        let arguments = [&[format], subscripts, &[number]].concat();
-        self.emit(Stmt::Expression(library_call("printf", arguments, Scalar::Int)));
-        self.claim_output();
+            .fold(name.into(), |name: String, it| name.replace(&format!("[{it}]"), "[%d]"));
+        self.print(&name, conversion, (subscripts, number));
     }
 
     /// Evaluates `value` as a statement, and prints it if it can.
@@ -139,33 +122,19 @@ impl Generator {
         match ty.plain() {
             Type::Array(_, Length::Fixed(length)) if self.uses(C::Loop, 1.0) => {
                 let index = Expr::token(self.local_name("i"), Scalar::Int);
-                let declared = |first| {
-                    Stmt::Declaration(Declaration::new(
-                        Scalar::Int.into(),
-                        index.to_string(),
-                        first,
-                    ))
-                };
-                let start = Box::new(match self.take(C::ForDeclaration) {
-                    true => declared(Some(Initialiser::Value(Expr::int(0)))),
-                    false => Stmt::Expression(index.clone().with("=", Expr::int(0))),
-                });
-                let before = (!self.allows(C::ForDeclaration)).then(|| declared(None));
-                let condition = Some(index.clone().test("<", Expr::int(*length as i128)));
+                let is_declared_inside = self.take(C::ForDeclaration);
                 let stride = length.div_ceil(MAX_ELEMENTS);
-                let step = Some(match stride {
-                    1 => index.clone().wrapped(|it| Kind::Postfix(it, "++")),
-                    _ => index.clone().with("+=", Expr::int(stride as i128)),
-                });
                 let (trips, subscripts) =
                     (self.frame.trips, [subscripts, std::slice::from_ref(&index)].concat());
                 self.frame.trips *= length / stride;
-                let body = self.block(|g| g.show_place(g.element(place, index), &subscripts));
+                let body =
+                    self.block(|g| g.show_place(g.element(place, index.clone()), &subscripts));
                 self.frame.trips = trips;
-                let each = Stmt::For { start, condition, step, body };
-                self.emit(match before {
-                    Some(declaration) => Stmt::Block(vec![declaration, each]),
-                    None => each,
+                let step = if stride == 1 { index.postfix("++") } else { index.with("+=", stride) };
+                let each = |start: Stmt| for_loop(start, index.with("<", *length), step, body);
+                self.emit(match is_declared_inside {
+                    true => each(index.is(0).into()),
+                    false => block((index.declared(), each(index.set(0).into()))),
                 });
             }
             Type::Array(_, Length::Fixed(length)) => {
@@ -191,10 +160,5 @@ impl Generator {
 }
 
 pub(super) fn bits_of(real: Expr) -> Expr {
-    library_call("bits_of", vec![real], Scalar::UnsignedLongLong)
-}
-
-/// A call of a function that the program's own text does not declare.
-fn library_call(name: &str, arguments: Vec<Expr>, returns: Scalar) -> Expr {
-    Expr::new(Kind::Call(Expr::token(name, Type::Void), arguments), returns)
+    call("bits_of", Scalar::UnsignedLongLong, real)
 }

@@ -52,7 +52,7 @@ impl Place {
                 Expr { ty: Scalar::Int.into(), is_bit_field: true, ..value }
             }
             None if self.expr.ty.scalar().is_some() => value,
-            _ => Expr::new(Kind::Cast(ty.into(), value), ty).within(range),
+            _ => value.cast(ty).within(range),
         }
     }
 

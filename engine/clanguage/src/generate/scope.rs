@@ -3,7 +3,7 @@
 use super::Generator;
 use super::effects::{Effects, Region};
 use super::jumps::Jump;
-use crate::tree::{Expr, Range, Stmt};
+use crate::tree::{Expr, Nodes, Range, Stmt};
 use diffboard_ctypes::{Scalar, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -149,19 +149,20 @@ impl Generator {
         }
     }
 
-    pub fn emit(&mut self, item: Stmt) {
-        self.emit_in(Scope::Block, item);
+    pub fn emit(&mut self, items: impl Nodes<Stmt>) {
+        self.emit_in(Scope::Block, items);
     }
 
-    /// At file scope, it comes before the function that is being written.
-    pub fn emit_in(&mut self, scope: Scope, item: Stmt) {
-        if scope == Scope::Block && item.declares() {
+    /// At file scope, they come before the function that is being written.
+    pub fn emit_in(&mut self, scope: Scope, items: impl Nodes<Stmt>) {
+        let items = items.nodes();
+        if scope == Scope::Block && items.iter().any(Stmt::declares) {
             self.innermost().last_declared = self.tick();
         }
-        self.items(scope).push(item);
+        self.items(scope).extend(items);
     }
 
-    /// Emits a statement or a declaration that has no node of its own.
+    /// Emits a directive, or other text that has no tree.
     pub fn write(&mut self, scope: Scope, text: String) {
         let item = if text.starts_with('#') { Stmt::Directive(text) } else { Stmt::Written(text) };
         self.emit_in(scope, item);

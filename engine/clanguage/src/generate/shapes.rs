@@ -3,7 +3,7 @@
 use super::arithmetic::COMPARISONS;
 use super::{Generator, Mode, Phase, Production};
 use crate::construct::Construct as C;
-use crate::tree::{Expr, Kind, Range};
+use crate::tree::{Expr, Range};
 use diffboard_ctypes::Scalar;
 
 pub(super) const PRODUCTIONS: &[Production] = &[
@@ -78,7 +78,7 @@ impl Generator {
         let bit = self.shared(Mode::RUN_TIME.without_reals(), 0);
         let bit = self.fit(bit, Range::new(0, 1));
 
-        let bit = Expr::new(Kind::Cast(number.scalar().into(), bit), number.scalar());
+        let bit = bit.cast(number.scalar());
         let dividend = if self.chance(0.25) { number } else { number.with("*", bit.clone()) };
         dividend.with("/", bit)
     }
@@ -212,8 +212,7 @@ fn checked_division(g: &mut Generator, mode: Mode, depth: usize) -> Option<Expr>
     let divisor = g.shared(mode.without_reals(), 0);
     let positive =
         divisor.range.intersection(Range::new(1, i128::MAX)).unwrap_or(Range::exactly(1));
-    let condition =
-        divisor.clone().test(if divisor.range.least < 0 { ">" } else { "!=" }, Expr::int(0));
+    let condition = divisor.with(if divisor.range.least < 0 { ">" } else { "!=" }, Expr::int(0));
     let operator = g.pick(&["/", "%"]);
     let quotient = g.combine(dividend, operator, divisor.within(positive));
     let otherwise = g.expression(mode, 0);
@@ -227,8 +226,8 @@ fn checked_conversion(g: &mut Generator, _: Mode, depth: usize) -> Option<Expr> 
     let real = if number.is_integer() { g.repeatable(|g| g.cast_to(from, number)) } else { number };
     let Range { least, most } = Range::of(to);
     let [low, high] = [least, most + 1].map(|it| Expr::real(Scalar::Double, it as f64));
-    let condition = real.clone().test(">=", low).test("&&", real.clone().test("<", high));
-    let converted = Expr::new(Kind::Cast(to.into(), real), to);
+    let condition = real.with(">=", low).with("&&", real.with("<", high));
+    let converted = real.cast(to);
     g.select(condition, Some(converted), Expr::int(0))
 }
 
@@ -238,9 +237,9 @@ fn unordered(g: &mut Generator, _: Mode, depth: usize) -> Option<Expr> {
     let operand = if operand.is_integer() { g.cast_to(ty, operand) } else { operand };
     let (left, operator) = (g.maybe_special(operand), g.pick(&COMPARISONS));
     let test = if g.chance(0.85) {
-        left.test(operator, g.expression(Mode::RUN_TIME, 0))
+        left.with(operator, g.expression(Mode::RUN_TIME, 0))
     } else {
-        left.test("&&", Expr::int(1))
+        left.with("&&", Expr::int(1))
     };
     match g.below(3) {
         0 => Some(test),

@@ -3,7 +3,6 @@
 use super::{Generator, Mode, Production};
 use crate::construct::Construct as C;
 use crate::tree::{Expr, Kind, Stmt};
-use diffboard_ctypes::Type;
 
 pub(super) const PRODUCTIONS: &[Production] = &[
     Production::open(14, &[C::If], branch),
@@ -71,12 +70,12 @@ fn once(g: &mut Generator) -> Option<()> {
 fn discarded(g: &mut Generator) -> Option<()> {
     let depth = g.options.size.depth;
     let expression = match g.choose(&[C::Plain, C::Logical, C::Conditional]) {
-        C::Logical => g.condition(1).test(g.pick(&["&&", "||"]), g.assignment(depth)?),
+        C::Logical => g.condition(1).with(g.pick(&["&&", "||"]), g.assignment(depth)?),
         C::Conditional => {
             let (condition, then) = (g.condition(1), g.before(|g| g.assignment(depth))?);
             g.assignment(depth)?.wrapped(|it| Kind::Conditional(condition, Some(then), it))
         }
-        _ => Expr::new(Kind::Cast(Type::Void, g.expression(Mode::RUN_TIME, depth)), Type::Void),
+        _ => g.expression(Mode::RUN_TIME, depth).discarded(),
     };
     g.emit(Stmt::Expression(expression));
     Some(())

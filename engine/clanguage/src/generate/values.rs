@@ -4,7 +4,7 @@ use super::places::{Place, is_const, is_volatile, same};
 use super::scope::Reach;
 use super::{Access, Generator, Mode, Production, Storage};
 use crate::construct::Construct as C;
-use crate::tree::{Expr, Initialiser, Kind, Range, real_type};
+use crate::tree::{self, Designator, Expr, Initialiser, Kind, Range, braces, real_type};
 use diffboard_ctypes::{Length, Member, RecordKind, Scalar, Type};
 
 pub(super) const PRODUCTIONS: &[Production] = &[
@@ -115,11 +115,7 @@ impl Generator {
             }
             None => Expr::new(Kind::Prefix("&", place.expr), ty.clone()),
         };
-        Some(if is_const(target) && !place.is_const {
-            Expr::new(Kind::Cast(ty.clone(), pointer), ty)
-        } else {
-            pointer
-        })
+        Some(if is_const(target) && !place.is_const { pointer.cast(ty) } else { pointer })
     }
 
     /// An initialiser for an object of any type that the generator makes.
@@ -130,9 +126,7 @@ impl Generator {
                 let is_whole = !may_be_zero(element) || self.chance(0.8);
                 let least = if is_whole { *length } else { 1 };
                 let mode = if *length > 4 { Mode::ARITHMETIC_CONSTANT } else { mode };
-                Initialiser::List(
-                    self.list(least, *length, |g, _| (String::new(), g.initialiser(element, mode))),
-                )
+                braces(self.list(least, *length, |g, _| g.initialiser(element, mode)))
             }
             Type::Record(_)
                 if mode.runs()
@@ -160,9 +154,9 @@ impl Generator {
                 _ => g.initialiser(&member.ty, mode),
             });
             let name = member.name.as_ref().filter(|_| is_designated);
-            (name.map(|it| format!(".{it}")).unwrap_or_default(), value)
+            value.designated(Vec::from_iter(name.cloned().map(Designator::Member)))
         };
-        Initialiser::List(members.map(item).collect())
+        braces(Vec::from_iter(members.map(item)))
     }
 }
 
@@ -181,9 +175,7 @@ fn stored(g: &mut Generator, ty: &Type, mode: Mode, _: usize) -> Option<Expr> {
 
 fn string(g: &mut Generator, ty: &Type, _: Mode, _: usize) -> Option<Expr> {
     pointee(ty).filter(|it| is_const(it) && it.scalar() == Some(Scalar::Char))?;
-    let text =
-        Expr::token(g.pick(&["\"ab\"", "\"cde\"", "\"\\n\""]), Type::from(Scalar::Char).pointer());
-    Some(Expr::new(Kind::Cast(ty.clone(), text), ty.clone()))
+    Some(tree::string(g.pick(&["ab", "cde", "\\n"])).cast(ty))
 }
 
 fn conditional(g: &mut Generator, ty: &Type, mode: Mode, depth: usize) -> Option<Expr> {
@@ -197,7 +189,7 @@ fn compound_literal(g: &mut Generator, ty: &Type, mode: Mode, depth: usize) -> O
     g.frame.nesting += 1;
     let members = g.member_initialisers(ty, mode);
     g.frame.nesting -= 1;
-    Some(Expr::new(Kind::CompoundLiteral(ty.clone(), members), ty.clone()))
+    Some(tree::compound_literal(ty, members))
 }
 
 /// Compares two pointers. Equal strings may or may not share their storage, so none is to text.
@@ -205,7 +197,7 @@ fn same_address(g: &mut Generator, mode: Mode, depth: usize) -> Option<Expr> {
     mode.runs().then_some(())?;
     let left = g.place(Access::Read, |it| pointee(it).is_some_and(|it| !is_const(it)))?.expr;
     let right = g.pointer(&left.ty, Reach { length: 1, depth: usize::MAX }, mode, depth);
-    Some(left.test(g.pick(&["==", "!="]), right))
+    Some(left.with(g.pick(&["==", "!="]), right))
 }
 
 /// A member of a struct that is not an lvalue.

@@ -176,7 +176,7 @@ mod tests {
     use super::*;
 
     fn cast(ty: Scalar, value: i128) -> Expr {
-        Expr::new(Kind::Cast(ty.into(), Expr::int(value)), ty)
+        Expr::int(value).cast(ty)
     }
 
     #[test]

@@ -14,7 +14,7 @@ use crate::tree::{Expr, Stmt};
 use diffboard_ctypes::{Function, Random, Scalar};
 
 /// It goes up whenever a seed gives other programs.
-pub const REVISION: u32 = 5;
+pub const REVISION: u32 = 6;
 
 /// Of the programs, the share that are short. In a compiler with several bugs, nearly every long
 /// program meets one of them, and so shows no other.

@@ -39,23 +39,19 @@ fn conversions(g: &mut Generator) {
         let mut expression = variable(g, Mode::RUN_TIME);
         g.list(1, 3, |g, _| {
             let target = g.arithmetic_type();
-            let target = g.planted(target, target.max(Scalar::LongLong));
+            let target = g.planted(target, target.max(LongLong));
             expression = g.cast_to(target, expression.clone());
         });
         match g.chance(0.3) {
             true => use_at_run_time(g, expression),
-            false => observe(g, "converted", expression.scalar(), &expression.argument()),
+            false => observe(g, "converted", expression),
         }
     });
 }
 
 /// Each of the three as often as the others.
 fn any_real_type(g: &mut Generator) -> Scalar {
-    g.variant(&[
-        (C::Plain, Scalar::Double),
-        (C::Float, Scalar::Float),
-        (C::LongDouble, Scalar::LongDouble),
-    ])
+    g.variant(&[(C::Plain, Double), (C::Float, Float), (C::LongDouble, LongDouble)])
 }
 
 /// Integers that become reals, and integers again. Most pairs of types take code of their own.
@@ -65,10 +61,10 @@ fn round_trips(g: &mut Generator) {
         let integer = g.integer_type();
         let value = typed(g, integer, Mode::RUN_TIME);
         let value = g.cast_to(real, value);
-        let value = holding(g.variable(real, &value.argument()), real, &value);
-        observe(g, "real", real, &value.argument());
+        let value = kept(g, real, &value);
+        observe(g, "real", &value);
         let back = g.cast_to(integer, value);
-        observe(g, "integer", integer, &back.argument());
+        observe(g, "integer", back);
     });
 }
 
@@ -77,11 +73,11 @@ fn comparisons(g: &mut Generator) {
     let ty = if g.uses(C::Floating, 0.5) { any_real_type(g) } else { g.integer_type() };
     let left = typed(g, ty, Mode::RUN_TIME);
     let right = match g.chance(0.35) {
-        true => holding(g.variable(ty, &left.argument()), ty, &left),
+        true => kept(g, ty, &left),
         false => typed(g, ty, Mode::RUN_TIME),
     };
     g.list(2, 6, |g, _| {
-        let operator = g.pick(&["==", "!=", "<", "<=", ">", ">="]);
+        let operator = g.pick(&COMPARISONS);
         let comparison = g.combine(left.clone(), operator, right.clone());
         use_at_run_time(g, comparison);
     });
@@ -142,103 +138,86 @@ fn floating(g: &mut Generator) {
 /// NaN, the infinities and negative zero, as Annex F defines them.
 fn special_reals(g: &mut Generator) {
     let (ty, is_static) = (g.floating_type(), g.uses(C::StaticStorage, 0.3));
-    let name = ty.name();
-    let zero = if is_static { format!("({name})0") } else { g.variable(ty, "0") };
-    let [a, b] = [(); 2].map(|()| {
-        let dividend = g.pick(&["0", "0", "1", "-1"]);
-        let text = g.pick(&[
-            format!("{dividend} / {zero}"),
-            format!("-{zero}"),
-            format!("{zero} * -1"),
-            "0.25".into(),
-            format!("({name})1e-30f * 1e-30f * 1e-30f"),
-        ]);
-        let variable = g.name("v");
-        local!(g, "{}{name} {variable} = {text};", if is_static { "static " } else { "" });
-        (variable, text)
+    let zero = if is_static { int(0).cast(ty) } else { g.variable(ty, 0) };
+    let class = if is_static { "static" } else { "" };
+    let [(a, first), (b, _)] = [(); 2].map(|()| {
+        let (dividend, tiny) = (int(g.pick(&[0, 0, 1, -1])), Expr::real(Float, 1e-30));
+        let values =
+            [dividend / &zero, -&zero, &zero * -1, 0.25.into(), tiny.cast(ty) * &tiny * &tiny];
+        let (value, variable) = (g.pick(&values), fresh(g, "v", ty));
+        g.emit(variable.is(&value).prefixed(class));
+        (variable, value)
     });
-    let ((a, a_text), (b, _)) = (a, b);
     g.list(2, 4, |g, _| {
-        let comparison = format!("{a} {} {b}", g.pick(&["==", "!=", "<", "<=", ">", ">="]));
+        let comparison = a.with(g.pick(&COMPARISONS), &b);
         let test = g.pick(&[
             comparison.clone(),
-            format!("!({comparison})"),
+            !comparison,
             a.clone(),
-            format!("!{a}"),
-            format!("{a} && {b}"),
-            format!("1 / -{a} < 0"),
-            format!("1 / {a} > 0"),
-            format!("{a} || {b}"),
-            format!("({a_text}) ? 1 : 0"),
-            format!("({a_text}) != ({a_text})"),
+            !&a,
+            a.with("&&", &b),
+            (int(1) / -&a).with("<", 0),
+            (int(1) / &a).with(">", 0),
+            a.with("||", &b),
+            first.select(1, 0),
+            first.with("!=", &first),
         ]);
-        let result = g.name("r");
+        let result = fresh(g, "r", Int);
         match g.choose(&[C::Plain, C::Condition, C::Conditional, C::StaticInitialiser]) {
-            C::Condition => local!(g, "int {result} = 0; if ({test}) {result} = 1;"),
-            C::Conditional => local!(g, "int {result} = ({test}) ? 1 : 0;"),
-            C::StaticInitialiser if is_static => local!(
-                g,
-                "static int {result} = ({a_text}) {} 0;",
-                g.pick(&["<", ">=", "!=", "||"])
-            ),
-            _ => local!(g, "_Bool {result} = {test};"),
+            C::Condition => g.emit((result.is(0), if_then(test, result.set(1)))),
+            C::Conditional => g.emit(result.is(test.select(1, 0))),
+            C::StaticInitialiser if is_static => {
+                let operator = g.pick(&["<", ">=", "!=", "||"]);
+                g.emit(result.is(first.with(operator, 0)).prefixed("static"));
+            }
+            _ => g.emit(result.of_type(Bool).is(test)),
         }
-        show!(g, "test", "{result}");
+        observe(g, "test", result);
     });
 }
 
 /// Values that `long double` holds and `double` does not.
 fn extended_precision(g: &mut Generator) {
-    let class = if g.uses(C::StaticStorage, 0.5) { "static " } else { "" };
-    let integer = g.pick(&[
-        "9007199254740993LL",
-        "-9223372036854775801LL",
-        "9223372036854775809ULL",
-        "18446744073709550591ULL",
+    let class = if g.uses(C::StaticStorage, 0.5) { "static" } else { "" };
+    let integer = int(g.pick(&[(1i128 << 53) + 1, 7 - (1 << 63), (1 << 63) + 1, (1 << 64) - 1025]));
+    let real = |text: &str| Expr::token(text, LongDouble);
+    let value = g.pick(&[
+        integer.clone(),
+        holding(&(integer.cast(LongDouble) - 2), LongDouble, &integer),
+        real("0.1L"),
+        real("1.0L") / 3,
+        real("0x1.000000000000002p0L"),
+        real("1e-4000L") * real("1e4000L"),
     ]);
-    let text = g.pick(&[
-        integer.into(),
-        format!("(long double){integer} - 2"),
-        "0.1L".into(),
-        "1.0L / 3".into(),
-        "0x1.000000000000002p0L".into(),
-        "1e-4000L * 1e4000L".into(),
-    ]);
-    local!(g, "{class}long double x = {text};");
-    observe(g, "high", Scalar::Double, "x");
-    observe(g, "low", Scalar::Double, "x - (double)x");
-    let target = if text.starts_with('-') || text.contains(")-") {
-        "long long"
-    } else {
-        "unsigned long long"
-    };
-    local!(g, "{class}{target} n = {};", if class.is_empty() { "x" } else { &text });
-    show!(g, "truncated", "n");
+    let target = if value.range.most < 0 { LongLong } else { UnsignedLongLong };
+    let (x, n) = (Expr::token("x", LongDouble), Expr::token("n", target));
+    g.emit(x.is(&value).prefixed(class));
+    observe(g, "high", &x);
+    observe(g, "low", &x - x.cast(Double));
+    g.emit(n.is(if class.is_empty() { x } else { value }).prefixed(class));
+    observe(g, "truncated", n);
 }
 
 /// More live intermediate results than a machine has registers.
 fn deep(g: &mut Generator) {
     let ty = match g.uses(C::Floating, 0.5) {
         true => g.floating_type(),
-        false => {
-            g.variant(&[(C::Plain, Scalar::Unsigned), (C::LongLong, Scalar::UnsignedLongLong)])
-        }
+        false => g.variant(&[(C::Plain, Unsigned), (C::LongLong, UnsignedLongLong)]),
     };
-    local!(g, "{} a = 3, b = 5, c[2] = {{7, 11}};", ty.name());
-    let mut text = "a".to_string();
-    g.list(6, 20, |g, _| {
-        let operand = g.variant(&[
-            (C::Plain, "(a * b)"),
-            (C::Plain, "(b - a)"),
-            (C::Array, "c[a < b]"),
-            (C::Call, "opaque(2)"),
-            (C::Conditional, "(a ? b : 1)"),
-            (C::Logical, "(a && b)"),
-            (C::Division, "(opaque(9) / opaque(2))"),
-            (C::Shift, "(1 << opaque(2))"),
-            (C::Comparison, "(a < b)"),
-        ]);
-        text = format!("{operand} {} ({text})", g.pick(&["+", "-"]));
-    });
-    observe(g, "value", ty, &text);
+    let ([a, b], c) = (names(ty, ["a", "b"]), Expr::token("c", array_of(ty, 2)));
+    g.emit(together((a.is(3), b.is(5), c.is(braces((7, 11))))));
+    let operands = [
+        (C::Plain, &a * &b),
+        (C::Plain, &b - &a),
+        (C::Array, c.at(a.with("<", &b))),
+        (C::Call, opaque(2)),
+        (C::Conditional, a.select(&b, 1)),
+        (C::Logical, a.with("&&", &b)),
+        (C::Division, opaque(9) / opaque(2)),
+        (C::Shift, int(1) << opaque(2)),
+        (C::Comparison, a.with("<", &b)),
+    ];
+    let mut value = a;
+    g.list(6, 20, |g, _| value = g.variant(&operands).with(g.pick(&["+", "-"]), &value));
+    observe(g, "value", value);
 }

@@ -27,7 +27,7 @@ fn any_constant(g: &mut Generator, mode: Mode) -> Expr {
     } else {
         let depth = g.between(1, 2) + usize::from(g.chance(0.2));
         let expression = constant(g, mode, depth);
-        if g.uses(C::Cast, 0.3) { g.cast_to(Scalar::LongLong, expression) } else { expression }
+        if g.uses(C::Cast, 0.3) { g.cast_to(LongLong, expression) } else { expression }
     };
     g.folded(expression)
 }
@@ -68,184 +68,176 @@ fn address(g: &mut Generator) {
     let object = match g.uses(C::Redeclaration, 0.25) {
         // Its definition comes after the initialisers that point into it.
         true => {
-            g.write(storage.scope(), format!("extern {};", ty.declare("late@")));
-            write_after(g, format!("{};", ty.declare("late@")));
-            "late@".into()
+            let late = fresh(g, "late", &ty);
+            g.emit_in(storage.scope(), late.declared().prefixed("extern"));
+            global_after(g, late.declared());
+            late
         }
-        false => g.object(storage, &ty, None),
+        false => g.object(storage, &ty, ()),
     };
     g.list(1, 2, |g, _| {
         let steps_back = g.chance(0.4).into();
         let path = addressable_path(g, &ty, steps_back);
-        let part = Lvalue::new(&object, &ty).follow(g, &path);
-        let (mut pointer, mut text) = match part.ty.plain() {
+        let part = follow_path(g, &object, &path);
+        let mut address = match part.ty.plain() {
             Type::Array(element, _) if g.uses(C::Decay, 0.6) || !g.take(C::ArrayPointer) => {
-                (Type::clone(element).pointer(), part.to_string())
+                part.of_type(pointer_to(&**element))
             }
-            _ => (part.ty.clone().pointer(), format!("&{part}")),
+            _ => part.address(),
         };
         if g.uses(C::PointerCast, 0.3) {
-            let target = pointer.parts()[0].clone();
-            pointer = g.pick(&[
-                pointer.clone(),
-                Type::from(Scalar::Char).pointer(),
-                target.qualified(Qualifier::Const).pointer(),
-            ]);
-            text = format!("({pointer}){text}");
+            let target = address.target().ty;
+            address = address
+                .cast(g.pick(&[target.clone(), Char.into(), target.qualified(Const)]).pointer());
         }
-        text = g.variant(&[
-            (C::Plain, text.clone()),
-            (C::Plain, text.clone()),
-            (C::PointerArithmetic, format!("{text} + 1")),
-            (C::PointerArithmetic, format!("1 + {text} - 1")),
-            (C::PointerArithmetic, format!("({pointer})({text} + 1)")),
-            (C::Conditional, format!("0 ? 0 : {text}")),
-            (C::PointerArithmetic, format!("&({text})[1] + -1")),
-            (C::VoidPointer, format!("(void *)((char *)({text}) + 0u)")),
-            (C::Generic, format!("_Generic(0, int: {text})")),
-            (C::BracedScalar, format!("{{{text}}}")),
+        let pointer = &address.ty;
+        let value = g.variant(&[
+            (C::Plain, Some(address.clone())),
+            (C::Plain, Some(address.clone())),
+            (C::PointerArithmetic, Some(&address + 1)),
+            (C::PointerArithmetic, Some(int(1) + &address - 1)),
+            (C::PointerArithmetic, Some((&address + 1).cast(pointer))),
+            (C::Conditional, Some(int(0).select(0, &address))),
+            (C::PointerArithmetic, Some(address.parenthesised().at(1).address() + -1)),
+            (
+                C::VoidPointer,
+                Some(erased(&(address.cast(pointer_to(Char)) + Expr::constant(Unsigned, 0)))),
+            ),
+            (C::Generic, Some(int(0).generic([on_type(Int, &address)]))),
+            (C::BracedScalar, None),
         ]);
-        let holder = match g.sometimes(0.3, &[C::Struct, C::AddressAsInteger]) {
-            C::Struct => {
-                let record =
-                    g.struct_of(vec![Member::new("c", Scalar::Char), Member::new("p", pointer)]);
-                format!("{}.p", g.object(storage, &record, Some(&format!("{{1, {text}}}"))))
+        let initialiser = value.clone().map_or(braces(&address), Initialiser::Value);
+        let holder = match (g.sometimes(0.3, &[C::Struct, C::AddressAsInteger]), value) {
+            (C::Struct, _) => {
+                let record = g.struct_of(vec![Member::new("c", Char), Member::new("p", pointer)]);
+                g.object(storage, record, braces((1, initialiser))).member("p")
             }
-            C::AddressAsInteger if !text.starts_with('{') => {
+            (C::AddressAsInteger, Some(value)) => {
                 g.include("stdint.h");
-                g.object(
-                    storage,
-                    &Type::Named("intptr_t".into()),
-                    Some(&format!("(intptr_t)({text})")),
-                )
+                let integer = Type::from(Long).typedef("intptr_t");
+                g.object(storage, &integer, value.cast(&integer))
             }
-            _ => g.object(storage, &pointer, Some(&text)),
+            _ => g.object(storage, pointer, initialiser),
         };
-        show_size!(g, "offset", "(char *){holder} - (char *)&{object}");
+        observe_size(g, "offset", bytes_after(&holder, &object.address()));
     });
 }
 
 /// The size of an object or of a part of it, where a constant is wanted.
 fn size(g: &mut Generator) {
     let ty = g.object_type(8);
-    let object = g.object(Storage::Internal, &ty, None);
-
+    let object = g.object(Storage::Internal, &ty, ());
     g.list(1, 2, |g, _| {
         let steps_back = g.below(3);
         let path = addressable_path(g, &ty, steps_back);
-        let part = Lvalue::new(&object, &ty).follow(g, &path);
-        let (whole, is_array) = (&part.ty, matches!(part.ty.plain(), Type::Array(..)));
-        let text = g.variant(&[
-            (C::Plain, format!("sizeof({part})")),
-            (C::Plain, format!("sizeof {part} + 1")),
-            (C::Plain, format!("sizeof({whole})")),
-            (address_of(whole), format!("sizeof &{part}")),
-            (C::Parentheses, format!("sizeof({object}){path}")),
-            (C::NullPointer, format!("sizeof((*({})0){path})", ty.clone().pointer())),
-            (C::CompoundLiteral, format!("sizeof({whole}){{0}}")),
-            (
-                C::Division,
-                format!(
-                    "sizeof({part}) / sizeof({}{})",
-                    part.operand(),
-                    if is_array { "[0]" } else { "" }
-                ),
-            ),
+        let part = follow_path(g, &object, &path);
+        let is_array = matches!(part.ty.plain(), Type::Array(..));
+        let size = g.variant(&[
+            (C::Plain, part.size()),
+            (C::Plain, part.bare_size() + 1),
+            (C::Plain, type_name(&part.ty).size()),
+            (address_of(&part.ty), part.address().bare_size()),
+            (C::Parentheses, object.parenthesised().part(&path).bare_size()),
+            (C::NullPointer, null(&ty).target().part(&path).size()),
+            (C::CompoundLiteral, compound_literal(&part.ty, 0).bare_size()),
+            (C::Division, part.size() / part.part(if is_array { "[0]" } else { "" }).size()),
         ]);
-        use_small_constant(g, &text);
+        use_small_constant(g, size);
     });
 }
 
 /// Uses a constant whose value depends on the target, and so is not known here.
-fn use_small_constant(g: &mut Generator, text: &str) {
-    let name = g.name("c");
+fn use_small_constant(g: &mut Generator, constant: Expr) {
+    let holder = fresh(g, "c", Int);
     match g.choose(&[C::Plain, C::ArraySize, C::EnumValue]) {
         C::ArraySize => {
-            global!(g, "char {name}[{text} + 1];");
-            return show_size!(g, "array-size", "sizeof({name})");
+            let array = Declaration::from(Char).array(constant + 1).named(&holder.to_string());
+            global(g, &array);
+            return observe_size(g, "array-size", array.expr().size());
         }
-        C::EnumValue => global!(g, "enum {{ {name} = {text} }};"),
-        _ => global!(g, "int {name} = {text};"),
+        C::EnumValue => global(g, enumeration("", holder.is(constant))),
+        _ => global(g, holder.is(constant)),
     }
-    show!(g, "value", "{name}");
+    observe(g, "value", holder);
 }
 
 fn offset(g: &mut Generator) {
     let ty = g.record_type(RecordKind::Struct, 12);
     let leaves = ty.leaves().into_iter().filter(|leaf| leaf.width.is_none());
-    let paths: Vec<String> = leaves.map(|leaf| leaf.path[1..].to_string()).collect();
+    let paths = Vec::from_iter(leaves.map(|leaf| leaf.path));
     if paths.is_empty() {
-        return show_size!(g, "size", "sizeof({ty})");
+        return observe_size(g, "size", type_name(ty).size());
     }
     g.include("stddef.h");
+    let size_t = Type::from(UnsignedLong).typedef("size_t");
     g.list(1, 2, |g, _| {
         let path = g.pick(&paths);
-        let text = g.variant(&[
-            (C::Plain, format!("offsetof({ty}, {path})")),
-            (C::Builtin, format!("__builtin_offsetof({ty}, {path})")),
-            (C::FoldedConstant, format!("(size_t)&(({ty} *)0)->{path}")),
-            (C::FoldedConstant, format!("(char *)&(({ty} *)0)->{path} - (char *)0")),
-            (C::FoldedConstant, format!("(size_t)&(({ty} (*)[2])0)[1]")),
+        let (first, rest) =
+            path[1..].split_at(path[1..].find(['.', '[']).unwrap_or(path.len() - 1));
+        let member = null(&ty).arrow(first);
+        let designator = Expr::token(first, &member.ty).part(rest);
+        let address = member.part(rest).address();
+        let offset = g.variant(&[
+            (C::Plain, call("offsetof", &size_t, (&ty, &designator))),
+            (C::Builtin, call("__builtin_offsetof", &size_t, (&ty, &designator))),
+            (C::FoldedConstant, address.cast(&size_t)),
+            (C::FoldedConstant, bytes_after(&address, &int(0))),
+            (C::FoldedConstant, null(array_of(&ty, 2)).at(1).address().cast(&size_t)),
         ]);
-        use_small_constant(g, &text);
+        use_small_constant(g, offset);
     });
 }
 
 /// Expressions that the standard does not call constant, and that gcc and clang both fold.
 fn folded(g: &mut Generator) {
     let scalar = g.arithmetic_type();
-    let value = literal(g, scalar, None);
-    global!(g, "static const {} k@ = {value};", scalar.name());
-    let (index, other) = (g.below(5), g.below(6));
-    let text = g.variant(&[
-        (C::Plain, "k@".to_string()),
-        (C::Conditional, "k@ > 1 ? 2 : 3".into()),
-        (C::PointerArithmetic, format!("&pool[{index}] - &pool[{other}]")),
-        (C::Comparison, format!("&pool[{index}] == pool + {other}")),
-        (C::StringSubscript, format!("\"hello\"[{index}]")),
-        (C::Logical, "!pool + !!twice".into()),
-        (C::Conditional, "pool ? 2 : 3".into()),
-        (C::Bool, "(_Bool)pool".into()),
-        (C::UnevaluatedOperand, "0 && opaque(1)".into()),
-        (C::UnevaluatedOperand, "1 ? 2 : opaque(1)".into()),
-        (C::UnevaluatedOperand, "1 || opaque(1)".into()),
-        (C::Comparison, "-(k@ != 0) + 1".into()),
-        (C::Comparison, "&pool[1] > pool && twice != 0".into()),
-        (C::PointerArithmetic, "(char *)&pool[2] - (char *)pool".into()),
+    let (value, k) = (literal(g, scalar, None), fresh(g, "k", qualified(Const, scalar)));
+    global(g, k.is(value).prefixed("static"));
+    let (index, other, at) = (g.below(5), g.below(6), |index: usize| pool().at(index).address());
+    let value = g.variant(&[
+        (C::Plain, k.clone()),
+        (C::Conditional, k.with(">", 1).select(2, 3)),
+        (C::PointerArithmetic, at(index) - at(other)),
+        (C::Comparison, at(index).with("==", pool() + other)),
+        (C::StringSubscript, string("hello").at(index)),
+        (C::Logical, !pool() + !!twice()),
+        (C::Conditional, pool().select(2, 3)),
+        (C::Bool, pool().cast(Bool)),
+        (C::UnevaluatedOperand, int(0).with("&&", opaque(1))),
+        (C::UnevaluatedOperand, int(1).select(2, opaque(1))),
+        (C::UnevaluatedOperand, int(1).with("||", opaque(1))),
+        (C::Comparison, -k.with("!=", 0) + 1),
+        (C::Comparison, at(1).with(">", pool()).with("&&", twice().with("!=", 0))),
+        (C::PointerArithmetic, bytes_after(&at(2), &pool())),
     ]);
     let storage = g.pick(&[Storage::External, Storage::StaticLocal]);
-    let name = g.object(storage, &scalar.into(), Some(&text));
-    observe(g, "folded", scalar, &name);
+    let object = g.object(storage, scalar, value);
+    observe(g, "folded", object);
 }
 
 /// The address of a function or a compound literal, in the initialiser of a static table.
 fn address_of_unnamed(g: &mut Generator) {
     let (ty, storage) = (g.leaf_type(), static_storage(g));
     let [first, second] = [(); 2].map(|()| leaf_value(g, &ty, None, Mode::ARITHMETIC_CONSTANT));
-    let pair = ty.clone().array(2);
-    let (pointer, address, path) =
-        match storage.scope() == Scope::File && g.uses(C::CompoundLiteral, 0.7) {
-            true => {
-                let record = g.struct_of(vec![Member::new("p", ty.clone().pointer())]);
-                let literal = format!("({pair}){{{first}, {second}}}");
-                g.pick(&[
-                    (ty.clone().pointer(), literal.clone(), "[1]"),
-                    (ty.clone().pointer(), format!("&{literal}[1]"), "[-1]"),
-                    (pair.clone().pointer(), format!("&{literal}"), "[0][1]"),
-                    (record.clone().pointer(), format!("&({record}){{{literal}}}"), "->p[1]"),
-                ])
-            }
-            false => {
-                let head = ty.declare("f@(void)");
-                global!(g, "static {head};");
-                write_after(g, format!("static {head} {{ return {second}; }}"));
-                (
-                    Type::function(ty.clone(), Vec::new()).pointer(),
-                    g.pick(&["f@", "&f@", "*f@"]).into(),
-                    "()",
-                )
-            }
-        };
-    let table = g.object(storage, &pointer.array(2), Some(&format!("{{0, {address}}}")));
-    show_leaf(g, "reached", &ty, &format!("{table}[1]{path}"));
+    let in_table = |g: &mut Generator, pointer: Type, address: Expr| {
+        g.object(storage, pointer.array(2), braces((0, address))).at(1)
+    };
+    let reached = if storage.scope() == Scope::File && g.uses(C::CompoundLiteral, 0.7) {
+        let record = g.struct_of(vec![Member::new("p", pointer_to(&ty))]);
+        let (pair, way) = (compound_literal(array_of(&ty, 2), braces((first, second))), g.below(4));
+        let mut table = |address: Expr| in_table(g, address.ty.clone(), address);
+        match way {
+            0 => table(pair.of_type(pointer_to(&ty))).at(1),
+            1 => table(pair.at(1).address()).at(-1),
+            2 => table(pair.address()).at(0).at(1),
+            _ => table(compound_literal(record, pair).address()).arrow("p").at(1),
+        }
+    } else {
+        let head = static_head(g, "f", &ty, ());
+        global(g, &head);
+        global_after(g, head.body(returning(second)));
+        let address = g.pick(&[head.expr(), head.expr().address(), head.expr().target()]);
+        in_table(g, head.ty().pointer(), address).call(())
+    };
+    observe_leaf(g, "reached", &reached);
 }

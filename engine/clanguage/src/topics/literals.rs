@@ -2,6 +2,7 @@
 
 use super::crossing::spelled_otherwise;
 use super::shared::*;
+use super::text::{integer, observe_text};
 use super::{Topic, form};
 use crate::program::Encoding;
 
@@ -11,10 +12,10 @@ pub static TOPIC: Topic = Topic {
     fault: "an octal escape takes a fourth digit",
     share: 3,
     forms: &[
-        form(5, &[C::StringLiteral], string),
+        form(5, &[C::StringLiteral], strings),
         form(3, &[C::CharacterConstant], character),
         form(3, &[C::FloatingLiteral, C::Floating, C::Rounding], real),
-        form(4, &[C::Spelling], spelling),
+        form(4, &[C::Spelling], spelling).not_nested(),
         form(2, &[C::Spelling], adjacent_tokens),
         form(1, &[C::FileEncoding], encoding).unmoved(),
         form(1, &[C::SimilarLiterals], similar),
@@ -63,7 +64,7 @@ fn prefix(g: &mut Generator) -> &'static str {
     ])
 }
 
-fn string(g: &mut Generator) {
+fn strings(g: &mut Generator) {
     let prefix = prefix(g);
     let most = if g.uses(C::Concatenation, 0.4) { 3 } else { 1 };
     let prefixed = g.below(most);
@@ -73,34 +74,24 @@ fn string(g: &mut Generator) {
         let endings =
             ["", "", g.planted("z\\0011", "z\\11"), "z\\18", "/*", "//", "'", "z\\\\u00e9"];
         text += g.pick(&endings);
-        format!("{own}\"{text}\"")
+        prefixed_string(own, &text)
     });
-    let literal = pieces.join(" ");
-    show_size!(g, "size", "sizeof({literal})");
+    let (literal, i) = (concatenated(pieces), Expr::token("i", Unsigned));
+    observe_size(g, "size", literal.size());
     // C23 gave the elements of a `u8` string another type.
     if prefix != "u8" {
-        show_type(g, "element", &format!("*{literal}"));
+        observe_type(g, "element", &literal.target());
     }
-    local!(g, "unsigned i;");
+    g.emit(i.declared());
     let text = match g.choose(&[C::Plain, C::Plain, C::StringInitialiser, C::StringPointer]) {
-        C::StringInitialiser if prefix.is_empty() => {
-            let storage = g.storage();
-            g.object(storage, &Type::from(Scalar::Char).array_of(Length::Unknown), Some(&literal))
-        }
-        C::StringPointer if prefix.is_empty() => {
-            let storage = g.storage();
-            g.object(storage, &Type::from(Scalar::Char).pointer(), Some(&literal))
-        }
+        C::StringInitialiser if prefix.is_empty() => any_object(g, &literal.ty, &literal),
+        C::StringPointer if prefix.is_empty() => any_object(g, pointer_to(Char), &literal),
         _ => literal.clone(),
     };
-    let cast = if matches!(prefix, "" | "u8") && (prefix == "u8" || !g.take(C::PlainChar)) {
-        "(unsigned char)"
-    } else {
-        ""
-    };
-    nest(g, &format!("for (i = 0; i < sizeof({literal}) / sizeof *{literal}; i++) "), "", |g| {
-        show!(g, "element", "{cast}{text}[i]")
-    });
+    let is_cast = prefix == "u8" || prefix.is_empty() && !g.take(C::PlainChar);
+    let element = if is_cast { text.at(&i).cast(UnsignedChar) } else { text.at(&i) };
+    let length = literal.size() / literal.target().bare_size();
+    nest(g, |body| counting(&i, length, body), |g| observe(g, "element", element));
 }
 
 fn character(g: &mut Generator) {
@@ -119,9 +110,9 @@ fn character(g: &mut Generator) {
         if prefix.is_empty() && text.starts_with('\\') && !g.take(C::PlainChar) {
             text = "\\n".into();
         }
-        let literal = format!("{prefix}'{text}'");
-        show_type(g, "constant", &literal);
-        show!(g, "value", "{literal}");
+        let literal = Expr::token(format!("{prefix}'{text}'"), Int);
+        observe_type(g, "constant", &literal);
+        observe(g, "value", literal);
     });
 }
 
@@ -158,46 +149,53 @@ fn real(g: &mut Generator) {
         let ty = g.floating_type();
         if is_hexadecimal || g.chance(0.5) {
             let letter = g.pick(if is_hexadecimal { &["p", "P"] } else { &["e", "E"] });
-            let size = if ty != Scalar::Float && g.chance(0.3) {
-                g.between(280, 303)
-            } else {
-                g.below(30)
-            };
+            let size = if ty != Float && g.chance(0.3) { g.between(280, 303) } else { g.below(30) };
             let bare = text.strip_suffix('.').filter(|_| g.chance(0.5)).unwrap_or(&text);
             text = format!("{bare}{letter}{}{size}", g.pick(&["", "-", "+"]));
         }
         let suffix = match ty {
-            Scalar::Float => "f",
-            Scalar::LongDouble => "L",
+            Float => "f",
+            LongDouble => "L",
             _ => "",
         };
         let mut literal = format!("{}{text}{suffix}", if is_hexadecimal { "0x" } else { "" });
         if g.uses(C::BoundaryValue, 0.2) {
             literal = g.pick(&ENDS_OF_REALS).into();
         }
-        show_size!(g, "size", "sizeof({literal})");
-        match g.uses(C::StaticInitialiser, 0.3) {
-            true => {
-                let name = g.object(Storage::Internal, &Scalar::Double.into(), Some(&literal));
-                observe(g, "value", ty, &name);
-            }
-            false => observe(g, "value", ty, &literal),
+        let mut literal = Expr::token(literal, ty);
+        observe_size(g, "size", literal.size());
+        if g.uses(C::StaticInitialiser, 0.3) {
+            literal = g.object(Storage::Internal, Double, literal);
         }
+        observe(g, "value", literal);
     });
 }
 
 /// Literals that a compiler must not store as one.
 fn similar(g: &mut Generator) {
+    let at = |text: &str, index: i32| string(text).at(opaque(index));
+    let real = |text: &str| Expr::token(text, if text.ends_with('f') { Float } else { Double });
+    let sign = |zero: Expr| (opaque(1) / zero).with(">", 0);
     let reads = g.variant(&[
-        (C::Plain, ["\"ab\\0c\"[opaque(3)]", "\"ab\\0d\"[opaque(3)]", "\"ab\"[opaque(2)]"]),
-        (C::Plain, ["\"\\1\" \"1\"[opaque(1)]", "\"\\11\"[opaque(0)]", "\"\\\\11\"[opaque(0)]"]),
-        (C::WideLiteral, ["\"a\\0\\0\\0b\"[opaque(4)]", "L\"ab\"[opaque(1)]", "\"ab\"[opaque(1)]"]),
-        (C::SpecialReal, ["opaque(1) / 0.0 > 0", "opaque(1) / -0.0 > 0", "opaque(1) / -0.0f > 0"]),
-        (C::Float, ["opaque(8) * 0.5", "opaque(8) * 0.5f", "opaque(8) * 0.25f"]),
-        (C::Rounding, ["opaque(1) * 1.0000001e9", "opaque(1) * 1.0000002e9", "opaque(1) * 1e9f"]),
+        (C::Plain, [at(r"ab\0c", 3), at(r"ab\0d", 3), at("ab", 2)]),
+        (
+            C::Plain,
+            [
+                concatenated((string(r"\1"), string("1"))).at(opaque(1)),
+                at(r"\11", 0),
+                at(r"\\11", 0),
+            ],
+        ),
+        (
+            C::WideLiteral,
+            [at(r"a\0\0\0b", 4), prefixed_string("L", "ab").at(opaque(1)), at("ab", 1)],
+        ),
+        (C::SpecialReal, [real("0.0"), -real("0.0"), -real("0.0f")].map(sign)),
+        (C::Float, ["0.5", "0.5f", "0.25f"].map(|it| opaque(8) * real(it))),
+        (C::Rounding, ["1.0000001e9", "1.0000002e9", "1e9f"].map(|it| opaque(1) * real(it))),
     ]);
     let first = g.below(reads.len());
-    reads.iter().cycle().skip(first).take(3).for_each(|read| show!(g, "value", "{read}"));
+    reads.iter().cycle().skip(first).take(3).for_each(|read| observe(g, "value", read));
 }
 
 /// Ordinary statements, written with other white space, comments, splices, digraphs or macros.
@@ -225,14 +223,24 @@ fn encoding(g: &mut Generator) {
         Encoding::ByteOrderMark,
         Encoding::NoFinalNewline,
     ]);
-    global!(g, "#define SPLICED@ 1 + \\\n    2 // a comment");
-    show!(g, "spliced", "SPLICED@ + sizeof \"a\\\nb\"");
+    g.write(Scope::File, "#define SPLICED@ 1 + \\\n    2 // a comment".into());
+    observe_text!(g, "spliced", "SPLICED@ + sizeof \"a\\\nb\"");
     spelling(g);
 }
 
 /// Tokens with no space between them: each is as long as it can be.
 fn adjacent_tokens(g: &mut Generator) {
-    local!(g, "int a = 5, b = 3, c[2] = {{1, 2}}, *p = c, e = 7, u8 = 1, L = 2;");
+    let [a, b, e, narrow, wide] = names(Int, ["a", "b", "e", "u8", "L"]);
+    let (c, p) = (Expr::token("c", array_of(Int, 2)), Expr::token("p", pointer_to(Int)));
+    g.emit(together((
+        a.is(5),
+        b.is(3),
+        c.is(braces((1, 2))),
+        p.is(c),
+        e.is(7),
+        narrow.is(1),
+        wide.is(2),
+    )));
     g.list(1, 3, |g, _| {
         let text = g.variant(&[
             (C::Plain, "a+++b"),
@@ -253,9 +261,9 @@ fn adjacent_tokens(g: &mut Generator) {
             (C::Comment, "a-/**/-b"),
             (C::Digraph, "c<:1:>%c<:0:>"),
         ]);
-        g.show("value", Scalar::Int, text);
+        g.show("value", integer(text));
     });
-    show!(g, "changed", "a * 100 + b * 10 + e");
+    observe(g, "changed", a * 100 + b * 10 + e);
 }
 
 fn identifier(g: &mut Generator) {
@@ -270,6 +278,10 @@ fn identifier(g: &mut Generator) {
         (C::Utf8Identifier, ("π", "\\u03c0")),
     ]);
     let scope = g.storage().scope();
-    g.write(scope, format!("static int {declared}a@ = 1, {declared}b@ = 2;"));
-    show!(g, "values", "{used}a@ * 10 + {used}b@");
+    let ending = g.name("");
+    let both =
+        |start: &str| ["a", "b"].map(|letter| Expr::token(format!("{start}{letter}{ending}"), Int));
+    let ([first, second], [a, b]) = (both(declared), both(used));
+    g.emit_in(scope, together((first.is(1), second.is(2))).prefixed("static"));
+    observe(g, "values", a * 10 + b);
 }

@@ -1,10 +1,8 @@
 //! The areas of the language, and the forms of program that each is tested with.
 //!
-//! A form writes one kind of program, and draws its types, operands and statements from the
-//! generator. `crossing` adds to what can be drawn, and puts a form's statements in any position.
-
-#[macro_use]
-mod shared;
+//! A form is a production that prints what it tests. It builds its own part of the tree, and draws
+//! types, operands and statements from the generator. Each case is about one form, which `crossing`
+//! puts in any position. Wherever a statement is drawn, it may be another form.
 
 mod arithmetic;
 mod arrays;
@@ -22,13 +20,15 @@ mod pointers;
 mod preprocessor;
 mod records;
 mod scopes;
+mod shared;
 mod statements;
 mod storage;
+mod text;
 
 pub(crate) use crossing::PRODUCTIONS;
 
 use crate::construct::{Construct, Constructs};
-use crate::generate::Generator;
+use crate::generate::{Generator, Scope};
 use diffboard_ctypes::Random;
 
 /// An area of the language.
@@ -48,17 +48,47 @@ pub(crate) struct Form {
     /// The constructs that it cannot be written without, starting with the one that it is about.
     pub needs: &'static [Construct],
     write: fn(&mut Generator),
-    /// Whether its statements mean the same in any function and any file.
-    is_movable: bool,
+    reach: Reach,
+}
+
+/// Where a form can stand.
+#[derive(Clone, Copy, PartialEq)]
+enum Reach {
+    /// Only in the function `test`.
+    Test,
+    /// In any function and any file, if the case is about it.
+    Moved,
+    /// Wherever a statement can.
+    Anywhere,
 }
 
 const fn form(weight: usize, needs: &'static [Construct], write: fn(&mut Generator)) -> Form {
-    Form { weight, needs, write, is_movable: true }
+    Form { weight, needs, write, reach: Reach::Anywhere }
+}
+
+/// The production of any form, whose operands can then use the variables around it.
+fn any_form(g: &mut Generator) -> Option<()> {
+    let topic = g.pick(&Vec::from_iter(Topic::round()));
+    let form = g.pick(&topic.lots(&Constructs::new()));
+    let is_free =
+        form.reach == Reach::Anywhere && g.type_scope == Scope::File && !g.around.is_alone;
+    (is_free && form.needs.iter().all(|it| g.take(*it))).then_some(())?;
+    // A faulty twin has the fault of its own topic, and no other.
+    let faulty = std::mem::take(&mut g.options.faulty);
+    shared::in_block(g, form.write);
+    g.options.faulty = faulty;
+    Some(())
 }
 
 impl Form {
     const fn unmoved(self) -> Self {
-        Self { is_movable: false, ..self }
+        Self { reach: Reach::Test, ..self }
+    }
+
+    /// For a form that would change the meaning of others: by its directives, its headers, the names
+    /// that it takes, or labels that clang takes for targets of every indirect jump.
+    const fn not_nested(self) -> Self {
+        Self { reach: Reach::Moved, ..self }
     }
 
     /// Writes the function `test`, unless the form is about `main`, and all that it needs.
@@ -66,18 +96,21 @@ impl Form {
         // These are choices so that a reduction can do without them: what fails may be around the form.
         g.around.has_dirty_stack = g.chance(1.0);
         let mut statements = Vec::new();
-        if !self.is_movable || g.chance(1.0) {
+        let is_movable = self.reach != Reach::Test;
+        if !is_movable || g.chance(1.0) {
             g.used.extend(self.needs);
             statements = g.part(|g| g.function_body(self.write));
         }
-        match self.is_movable {
+        match is_movable {
             true => g.part(|g| crossing::write_test(g, statements)),
             false if self.needs.contains(&Construct::Main) => {}
             // Its tokens are its answer, and must be the same beside other cases.
             false if self.needs.contains(&Construct::PreprocessOnly) => {
-                shared::define_as(g, "static void test(void)", statements)
+                shared::global(g, crossing::test_head("test").prefixed("static").body(statements))
             }
-            false => shared::define_as(g, "static void test@(void)", statements),
+            false => {
+                shared::global(g, crossing::test_head("test@").prefixed("static").body(statements))
+            }
         }
     }
 }
@@ -107,9 +140,13 @@ pub static TOPICS: [&Topic; 19] = [
 impl Topic {
     /// The topic of the case at `index`, on every seed. The first cases have one topic each.
     pub fn at(index: usize) -> &'static Self {
-        let round: usize = TOPICS.iter().map(|topic| topic.share).sum();
-        let turns = (0..).flat_map(|turn| TOPICS.iter().filter(move |topic| topic.share > turn));
-        turns.copied().nth(index % round).expect("a round has that many turns")
+        Self::round().nth(index % Self::round().count()).expect("a round has that many turns")
+    }
+
+    /// Each topic as often as its share.
+    fn round() -> impl Iterator<Item = &'static Self> {
+        let turns = TOPICS.iter().map(|topic| topic.share).max().unwrap_or(0);
+        (0..turns).flat_map(|turn| TOPICS.into_iter().filter(move |topic| topic.share > turn))
     }
 
     /// Whether any case of this topic can be written without the `banned` constructs.
@@ -118,8 +155,13 @@ impl Topic {
     }
 
     pub(crate) fn draw_form(&self, random: &mut Random, banned: &Constructs) -> Option<&Form> {
-        let allowed = self.forms.iter().filter(|it| !it.needs.iter().any(|it| banned.contains(it)));
-        let lots: Vec<&Form> = allowed.flat_map(|it| std::iter::repeat_n(it, it.weight)).collect();
+        let lots = self.lots(banned);
         (!lots.is_empty()).then(|| random.pick(&lots))
+    }
+
+    /// Each form that needs nothing `banned`, as often as its weight.
+    fn lots(&self, banned: &Constructs) -> Vec<&Form> {
+        let allowed = self.forms.iter().filter(|it| !it.needs.iter().any(|it| banned.contains(it)));
+        allowed.flat_map(|it| std::iter::repeat_n(it, it.weight)).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! Expressions, each with its type and the values that it can have.
 
-use super::{Initialiser, Range, Stmt};
+use super::{Association, Declaration, Initialiser, Range, Stmt, type_name};
 use diffboard_ctypes::{Scalar, Type};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -22,20 +22,19 @@ pub enum Kind {
     /// Assignments and the comma too.
     Binary(Expr, &'static str, Expr),
     Conditional(Expr, Option<Expr>, Expr),
-    Cast(Type, Expr),
+    Cast(Box<Declaration>, Expr),
     Call(Expr, Vec<Expr>),
     Index(Expr, Expr),
     /// With `.` or `->`.
     Member(Expr, &'static str, String),
-    /// `sizeof` or `_Alignof` of a type.
-    OfType(&'static str, Type),
-    CompoundLiteral(Type, Initialiser),
-    /// `None` stands for `default`.
-    Generic(Expr, Vec<(Option<Type>, Expr)>),
+    /// The operand of `sizeof` or `typeof`, or an argument of a macro such as `va_arg`.
+    TypeName(Box<Declaration>),
+    CompoundLiteral(Box<Declaration>, Initialiser),
+    Generic(Expr, Vec<Association>),
     /// GNU C's `({ })`.
     Statements(Vec<Stmt>),
     Parenthesised(Expr),
-    /// A postfix expression in syntax that has no node of its own.
+    /// Text that has no tree, as in [`Stmt::Written`]. It is taken for a postfix expression.
     Written(String),
 }
 
@@ -103,15 +102,9 @@ impl Expr {
         Self::new(wrap(self), ty).within(range)
     }
 
-    /// `self operator right`, with no check, of the type of `self`.
-    pub fn with(self, operator: &'static str, right: Self) -> Self {
-        let ty = self.ty.clone();
-        Self::new(Kind::Binary(self, operator, right), ty)
-    }
-
-    /// `self operator right` for a comparison or a logical operator, with no check.
-    pub fn test(self, operator: &'static str, right: Self) -> Self {
-        Self::new(Kind::Binary(self, operator, right), Scalar::Int).within(Range::new(0, 1))
+    /// The same text, where the tree cannot tell its type.
+    pub fn of_type(&self, ty: impl Into<Type>) -> Self {
+        Self::new(Kind::clone(&self.kind), ty)
     }
 
     /// The type of a number.
@@ -131,6 +124,42 @@ impl Expr {
     /// The same value, in a type that all compilers agree on.
     pub fn promoted(self) -> Self {
         if self.is_bit_field { self.wrapped(|it| Kind::Prefix("+", it)) } else { self }
+    }
+}
+
+impl From<&Expr> for Expr {
+    fn from(expr: &Expr) -> Self {
+        expr.clone()
+    }
+}
+
+impl From<i32> for Expr {
+    fn from(value: i32) -> Self {
+        Self::int(value.into())
+    }
+}
+
+impl From<usize> for Expr {
+    fn from(value: usize) -> Self {
+        Self::int(value as i128)
+    }
+}
+
+impl From<f64> for Expr {
+    fn from(value: f64) -> Self {
+        Self::real(Scalar::Double, value)
+    }
+}
+
+impl From<Type> for Expr {
+    fn from(ty: Type) -> Self {
+        type_name(ty)
+    }
+}
+
+impl From<Declaration> for Expr {
+    fn from(ty: Declaration) -> Self {
+        type_name(ty)
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::construct::Construct as C;
 use crate::generate::functions::{Callee, function_address};
 use crate::generate::{Generator, Mode, Production, Scope};
-use crate::tree::{Declaration, Expr, Initialiser, Kind, Stmt, real_type};
+use crate::tree::{Expr, Stmt, braces, function, real_type, returning};
 use diffboard_ctypes::{Function, Type};
 
 pub(super) const PRODUCTIONS: &[Production] = &[
@@ -58,24 +58,17 @@ fn computed_callee(g: &mut Generator, mode: Mode, depth: usize) -> Option<Expr> 
         g.pick_callee(mode, |it| real_type(it).is_some_and(|it| mode.reals || it.is_integer()))?;
     let arguments = g.start_call(&callee, depth.min(1));
     let (name, address) = (g.name("target"), function_address(&callee.name, &callee.ty));
-    let pointer = address.ty.clone();
     let target = match g.uses(C::Array, 0.5) {
         true => {
-            let items = vec![(String::new(), Initialiser::Value(address)); 2];
-            let (array, items) = (pointer.clone().array(2), Some(Initialiser::List(items)));
-            g.emit_in(
-                Scope::File,
-                Stmt::Declaration(Declaration::new(array.clone(), &name, items)),
-            );
-            Kind::Index(Expr::token(name, array), g.index(2))
+            let table = Expr::token(name, address.ty.clone().array(2));
+            g.emit_in(Scope::File, table.is(braces((&address, &address))));
+            table.at(g.index(2))
         }
         false => {
-            let ty = Function { returns: pointer.clone(), parameters: Vec::new(), variadic: false };
-            g.function("", &name, &ty, |g, _| g.emit(Stmt::Return(Some(address))));
-            Kind::Call(Expr::token(name, ty), Vec::new())
+            let head = function(&name, &address.ty, ());
+            g.emit_in(Scope::File, head.body(returning(address)));
+            head.expr().call(())
         }
     };
-    let returns = callee.ty.returns;
-    let range = g.usual_range(&returns);
-    Some(Expr::new(Kind::Call(Expr::new(target, pointer), arguments), returns).within(range))
+    Some(target.call(arguments).within(g.call_of(&callee, Vec::new()).range))
 }

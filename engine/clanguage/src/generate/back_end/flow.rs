@@ -4,7 +4,7 @@ use crate::construct::Construct as C;
 use crate::generate::arithmetic::COMPARISONS;
 use crate::generate::loops::{declared, stepped};
 use crate::generate::{Generator, Mode, Production};
-use crate::tree::{Expr, Kind, Range, Stmt};
+use crate::tree::{Expr, Range, Stmt, label_address};
 use diffboard_ctypes::{Qualifier, Scalar, Type};
 
 pub(super) const PRODUCTIONS: &[Production] = &[
@@ -44,29 +44,27 @@ fn labelled_blocks(g: &mut Generator, jump: impl Fn(&mut Generator, Stmt) -> Stm
     let (state, may_compute) =
         (g.temporary(Expr::int(3).within(Range::new(3, 12))), !g.in_closed_scope());
     g.innermost().variables.pop();
-    let address = |label| Expr::token(format!("&&{label}"), Type::Void.pointer());
+
     let any_jump = |g: &mut Generator| {
         let [one, other] = [(); 2].map(|()| g.pick(&labels));
         let goto = match may_compute && g.uses(C::ComputedGoto, 0.3) {
-            true => {
-                let condition = g.condition(0);
-                let choose = |other| Kind::Conditional(condition, Some(address(one)), other);
-                Stmt::ComputedGoto(address(other).wrapped(choose))
-            }
+            true => Stmt::ComputedGoto(
+                g.condition(0).select(label_address(&one), label_address(&other)),
+            ),
             false => Stmt::Goto(one),
         };
         let statement = jump(g, goto);
         g.emit(statement);
     };
     if may_compute && g.uses(C::ComputedGoto, 0.5) {
-        let label = address(g.pick(&labels));
-        g.variable(Type::Void.pointer().qualified(Qualifier::Volatile), &label.to_string());
+        let label = label_address(&g.pick(&labels));
+        g.variable(Type::Void.pointer().qualified(Qualifier::Volatile), label);
     }
     g.chance(0.6).then(|| g.part(any_jump));
     g.list(labels.len(), labels.len(), |g, index| {
         g.emit(Stmt::Label(labels[index].clone()));
         match g.pick(&[None, None, Some(3), Some(12)]) {
-            Some(value) => g.emit(Stmt::Expression(state.clone().with("=", Expr::int(value)))),
+            Some(value) => g.emit(Stmt::Expression(state.set(Expr::int(value)))),
             None => g.digest(state.clone()),
         }
         let statements = g.sealed(|g| g.statements(0, 1));
@@ -81,11 +79,10 @@ fn irregular_loop(g: &mut Generator) -> Option<()> {
     g.has_room(turns).then_some(())?;
     let counter = g.counter(Scalar::Unsigned, Range::of(Scalar::Unsigned));
     g.emit(declared(&counter, Some(Expr::int(0))));
-    let count = counter.expr().wrapped(|it| Kind::Postfix(it, "++"));
-    let has_turns = count.test("<", Expr::int(turns as i128));
+    let has_turns = stepped(&counter, 1).with("<", Expr::int(turns as i128));
     g.repeated(turns, |g| {
         labelled_blocks(g, |g, goto| {
-            Stmt::If(g.condition(1).test("&&", has_turns.clone()), vec![goto], Vec::new())
+            Stmt::If(g.condition(1).with("&&", has_turns.clone()), vec![goto], Vec::new())
         })
     });
     Some(())
@@ -120,9 +117,9 @@ fn empty_branches(g: &mut Generator) -> Option<()> {
             let turns = g.turns()?;
             let counter = g.counter(Scalar::Int, Range::new(0, turns as i128));
             g.emit(declared(&counter, Some(Expr::int(0))));
-            let has_turns = stepped(&counter, 1).test("<", Expr::int(turns as i128 - 1));
+            let has_turns = stepped(&counter, 1).with("<", Expr::int(turns as i128 - 1));
             let condition = g.repeated(turns, |g| g.condition(1));
-            g.emit(Stmt::While(has_turns.test("&&", condition), nothing()));
+            g.emit(Stmt::While(has_turns.with("&&", condition), nothing()));
             g.digest(counter.expr());
             return Some(());
         }

@@ -3,9 +3,9 @@
 use crate::construct::Construct as C;
 use crate::generate::arithmetic::COMPARISONS;
 use crate::generate::loops::declared;
-use crate::generate::memory::address;
+
 use crate::generate::{Generator, Mode, Production};
-use crate::tree::{Expr, Kind, Range, Stmt};
+use crate::tree::{Expr, Range, Stmt, for_loop, if_else, stmts, while_do};
 use diffboard_ctypes::{Member, Record, RecordKind, Scalar, Type};
 
 pub(super) const PRODUCTIONS: &[Production] = &[Production::statement(
@@ -21,44 +21,35 @@ struct List {
     value: Scalar,
 }
 
-fn assignment(to: Expr, from: Expr) -> Stmt {
-    Stmt::Expression(to.with("=", from))
-}
-
 fn next(node: &Expr) -> Expr {
-    node.clone().wrapped(|it| Kind::Member(it, "->", "next".into()))
+    node.arrow("next").of_type(&node.ty)
 }
 
 impl List {
     fn value(&self, g: &Generator, node: &Expr) -> Expr {
-        Expr::new(Kind::Member(node.clone(), "->", "value".into()), self.value)
-            .within(g.usual_range(&self.value.into()))
+        node.arrow("value").within(g.usual_range(&self.value.into()))
     }
 
-    fn push(&self, node: Expr) -> [Stmt; 2] {
-        [assignment(next(&node), self.head.clone()), assignment(self.head.clone(), node)]
+    fn push(&self, node: &Expr) -> Vec<Stmt> {
+        stmts((next(node).set(&self.head), self.head.set(node)))
     }
 
     fn reverse(&self, g: &mut Generator) {
         let rest = variable(g, self.head.ty.clone(), Some(self.head.clone()));
         let node = variable(g, self.head.ty.clone(), None);
-        g.emit(assignment(self.head.clone(), Expr::int(0)));
-        let mut body =
-            vec![assignment(node.clone(), rest.clone()), assignment(rest.clone(), next(&rest))];
-        body.extend(self.push(node));
-        g.emit(Stmt::While(rest, body));
+        g.emit(self.head.set(0));
+        g.emit(while_do(&rest, (node.set(&rest), rest.set(next(&rest)), self.push(&node))));
     }
 
     /// Unlinks some nodes, through a pointer to the pointer that leads to each.
     fn filter(&self, g: &mut Generator) {
-        let link = variable(g, self.head.ty.clone().pointer(), Some(address(self.head.clone())));
-        let node = Expr::new(Kind::Prefix("*", link.clone()), self.head.ty.clone());
+        let link = variable(g, self.head.ty.clone().pointer(), Some(self.head.address()));
+        let node = link.target();
         let value = self.value(g, &node);
         let (operator, limit) = (g.pick(&COMPARISONS), g.constant_in(self.value, value.range));
-        let unlink = vec![assignment(node.clone(), next(&node))];
-        let pass = vec![assignment(link, address(next(&node)))];
+        let (unlink, pass) = (node.set(next(&node)), link.set(next(&node).address()));
         let is_unwanted = g.combine(value, operator, limit);
-        g.emit(Stmt::While(node, vec![Stmt::If(is_unwanted, unlink, pass)]));
+        g.emit(while_do(node, if_else(is_unwanted, unlink, pass)));
     }
 }
 
@@ -80,11 +71,9 @@ fn linked_list(g: &mut Generator) -> Option<()> {
     let nodes = variable(g, node.clone().array(length), None);
     let list = List { head: variable(g, node.clone().pointer(), Some(Expr::int(0))), value };
     g.list(length, length, |g, index| {
-        let element = Kind::Index(nodes.clone(), Expr::int(index as i128));
-        let node = address(Expr::new(element, node.clone()));
+        let node = nodes.at(index).address();
         let first = g.before(|g| g.value(&value.into(), Mode::RUN_TIME, 0));
-        g.emit(assignment(list.value(g, &node), first));
-        g.emit_all(list.push(node).into());
+        g.emit((list.value(g, &node).set(first), list.push(&node)));
     });
     g.list(0, 2, |g, _| if g.chance(0.5) { list.filter(g) } else { list.reverse(g) });
     let at = variable(g, list.head.ty.clone(), None);
@@ -93,11 +82,6 @@ fn linked_list(g: &mut Generator) -> Option<()> {
     let mut body = vec![declared(&item, Some(loaded))];
     body.extend(g.block(|g| g.digest(item.expr())));
     body.push(Stmt::Block(g.loop_body(length, &item)));
-    g.emit(Stmt::For {
-        start: Box::new(assignment(at.clone(), list.head.clone())),
-        condition: Some(at.clone()),
-        step: Some(at.clone().with("=", next(&at))),
-        body,
-    });
+    g.emit(for_loop(at.set(&list.head), &at, at.set(next(&at)), body));
     Some(())
 }

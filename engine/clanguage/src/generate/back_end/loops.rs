@@ -30,17 +30,17 @@ fn passed_on(g: &mut Generator) -> Option<()> {
         false => chain[0].clone(),
     };
     let values = chain[1..].iter().cloned().chain([last]);
-    let moves = chain.iter().zip(values).map(|(to, from)| to.clone().with("=", from));
+    let moves = chain.iter().zip(values).map(|(to, from)| to.set(from));
     let mut body = Vec::from_iter(moves.map(Stmt::Expression));
     if g.chance(0.6) {
         body.push(Stmt::Block(g.loop_body(turns, &counter)));
     }
     let (step, end) = (stepped(&counter, 1), Expr::int(turns as i128));
     let statement = match g.choose(&[C::Plain, C::While, C::DoWhile]) {
-        C::While => Stmt::While(step.test("<", end), body),
-        C::DoWhile => Stmt::DoWhile(body, step.test("<", end)),
+        C::While => Stmt::While(step.with("<", end), body),
+        C::DoWhile => Stmt::DoWhile(body, step.with("<", end)),
         _ => {
-            let condition = Some(counter.expr().test("<", end));
+            let condition = Some(counter.expr().with("<", end));
             Stmt::For { start: Box::new(Stmt::Empty), condition, step: Some(step), body }
         }
     };
@@ -69,18 +69,17 @@ fn stepping_copy(g: &mut Generator) -> Option<()> {
         let pointer = g.counter(Type::clone(element).pointer(), Range::ANY);
         let (first, end) = (array.expr(), array.expr().with("+", Expr::int(count)));
         let (start, last, step) = match g.chance(0.4) {
-            true => (end, first, pointer.expr().wrapped(|it| Kind::Prefix("--", it))),
+            true => (end, first, pointer.expr().prefix("--")),
             false => (first, end, stepped(&pointer, 1)),
         };
         g.emit(declared(&pointer, Some(start)));
-        (pointer.expr(), Expr::new(Kind::Prefix("*", step), Type::clone(element)), last)
+        (pointer.expr(), step.target(), last)
     });
-    let body = vec![Stmt::Expression(target.with("=", from))];
-    let is_left = to.clone().test("!=", last);
+    let body = vec![Stmt::Expression(target.set(from))];
+    let is_left = to.with("!=", last);
     let is_do = g.uses(C::DoWhile, 0.4);
     g.emit(if is_do { Stmt::DoWhile(body, is_left) } else { Stmt::While(is_left, body) });
-    let distance = Kind::Cast(Scalar::Int.into(), to.with("-", copy.expr()));
-    g.optional(0, |g| g.digest(Expr::new(distance, Scalar::Int)));
+    g.optional(0, |g| g.digest((to - copy.expr()).cast(Scalar::Int)));
     let index = Expr::int(g.below(*length) as i128);
     let place = g.element(Place::of(&copy), index);
     let parts = element.record().map_or_else(|| vec![place.clone()], |it| g.members(&place, it));
@@ -100,9 +99,9 @@ fn over_text(g: &mut Generator) -> Option<()> {
     g.emit(declared(&pointer, Some(Expr::token(format!("{text:?}"), ty))));
     g.emit(declared(&item, None));
     let next = Expr::new(Kind::Prefix("*", stepped(&pointer, 1)), Scalar::Char);
-    let mut condition = item.expr().with("=", next);
+    let mut condition = item.expr().set(next);
     if g.chance(0.5) {
-        condition = condition.test("!=", Expr::int(0));
+        condition = condition.with("!=", Expr::int(0));
     }
     let body = g.loop_body(text.len(), &item);
     g.emit(Stmt::While(condition, body));

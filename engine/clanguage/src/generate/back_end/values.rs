@@ -75,9 +75,9 @@ fn pointer_test(g: &mut Generator, mode: Mode, depth: usize) -> Option<Expr> {
         C::Logical if g.chance(0.5) => {
             Expr::new(Kind::Prefix("!", pointer), Scalar::Int).within(Range::new(0, 1))
         }
-        C::Logical => pointer.test(g.pick(&["&&", "||"]), g.expression(mode, depth)),
-        C::Bool => Expr::new(Kind::Cast(Scalar::Bool.into(), pointer), Scalar::Bool),
-        _ => pointer.test(g.pick(&["==", "!="]), Expr::int(0)),
+        C::Logical => pointer.with(g.pick(&["&&", "||"]), g.expression(mode, depth)),
+        C::Bool => pointer.cast(Scalar::Bool),
+        _ => pointer.with(g.pick(&["==", "!="]), Expr::int(0)),
     })
 }
 
@@ -93,7 +93,7 @@ fn chosen_element(g: &mut Generator, mode: Mode, depth: usize) -> Option<Expr> {
     // Only an access that names the union may read another member's bytes.
     (!array.is_punned).then_some(())?;
     let reach = g.between(1, length / 2);
-    let pointer = array.expr.clone().with("+", g.index(length - reach));
+    let pointer = array.expr.with("+", g.index(length - reach));
     let (pointer, (operator, far)) = match g.chance(0.5) {
         true => (pointer.with("+", Expr::int(reach as i128)), g.pick(&[("+", -1), ("-", 1)])),
         false => (pointer, g.pick(&[("+", 1), ("-", -1)])),

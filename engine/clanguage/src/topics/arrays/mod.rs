@@ -25,16 +25,14 @@ pub static TOPIC: Topic = Topic {
 fn variable_type(
     g: &mut Generator,
     element: Scalar,
-    mut variable: impl FnMut(&mut Generator, usize) -> String,
-) -> (Type, Vec<usize>) {
-    let (mut ty, variable_at) = (Type::from(element), g.below(3));
+    mut variable: impl FnMut(&mut Generator, usize) -> Expr,
+) -> (Declaration, Vec<usize>) {
+    let (mut ty, variable_at) = (Declaration::from(element), g.below(3));
     let count = if g.uses(C::MultidimensionalArray, 0.6) { g.between(2, 3) } else { 1 };
     let mut lengths = g.list(count, count, |g, index| {
         let length = g.between(2, 4);
-        ty = match index == variable_at % count || g.chance(0.4) {
-            true => ty.clone().array_of(Length::Written(variable(g, length))),
-            false => ty.clone().array(length),
-        };
+        let is_variable = index == variable_at % count || g.chance(0.4);
+        ty = ty.array(if is_variable { variable(g, length) } else { int(length) });
         length
     });
     lengths.reverse();
@@ -46,63 +44,63 @@ fn random_path(g: &mut Generator, lengths: &[usize]) -> String {
 }
 
 /// Numbers the elements of `array` from 1.
-fn number_elements(g: &mut Generator, array: &str, lengths: &[usize]) {
-    let counters = &["i", "j", "k"][..lengths.len()];
-    let loops = counters
-        .iter()
-        .zip(lengths)
-        .map(|(it, length)| format!("for (int {it} = 0; {it} < {length}; {it}++) "));
-    local!(g, "int count = 0;");
-    local!(g, "{}{array}[{}] = ++count;", loops.collect::<String>(), counters.join("]["));
+fn number_elements(g: &mut Generator, array: &Expr, lengths: &[usize]) {
+    let count = Expr::token("count", Int);
+    g.emit((count.is(0), numbering(array, lengths, &count, counting_declared)));
 }
 
 fn object(g: &mut Generator) {
-    let (element, mut variables) = (g.arithmetic_type(), Vec::new());
+    let (element, mut changes) = (g.arithmetic_type(), Vec::new());
     let (written, lengths) = variable_type(g, element, |g, length| {
-        let ty = g.integer_type().max(Scalar::SignedChar);
-        variables.push(g.variable(ty, &length.to_string()));
-        variables[variables.len() - 1].clone()
+        let ty = g.integer_type().max(SignedChar);
+        let variable = g.variable(ty, length);
+        changes.push(variable.postfix("++"));
+        variable
     });
-    let is_typedef = g.uses(C::Typedef, 0.3);
+    let (is_typedef, array) = (g.uses(C::Typedef, 0.3), written.named("array").expr());
     interlude(g);
-    let change_lengths = |g: &mut Generator| variables.iter().for_each(|it| local!(g, "{it}++;"));
     if is_typedef {
-        local!(g, "typedef {};", written.declare("Array"));
-        change_lengths(g);
-        local!(g, "Array array;");
+        let alias = typedef(g, Scope::Block, written.named("Array"));
+        g.emit((&changes, array.of_type(alias).declared()));
     } else {
-        local!(g, "{};", written.declare("array"));
+        g.emit(written.named("array"));
     }
-    number_elements(g, "array", &lengths);
-    change_lengths(g);
-    show_size!(g, "size", "sizeof({})", g.planted("array".into(), written.to_string()));
+    number_elements(g, &array, &lengths);
+    g.emit(changes);
+    observe_size(g, "size", g.planted(array.size(), type_name(written).size()));
     let depth = g.below(lengths.len());
     let (outer, inner) = (random_path(g, &lengths[..depth]), random_path(g, &lengths[depth..]));
-    let row = format!("array{outer}");
-    sometimes_show_size!(g, "row-size", "sizeof {row}[0]");
+    let row = array.part(&outer);
+    sometimes_observe_size(g, "row-size", row.at(0).bare_size());
     if g.uses(C::PointerArithmetic, 0.4) {
-        show!(g, "difference", "&{row}[1] - {row}");
+        observe(g, "difference", row.at(1).address() - &row);
     }
     if g.uses(C::ArrayPointer, 0.4) {
-        show_size!(g, "bytes", "(char *)(&{row} + 1) - (char *){row}");
+        observe_size(g, "bytes", bytes_after(&(row.address() + 1), &row));
     }
-    observe(g, "element", element, &format!("{row}{inner}"));
+    observe(g, "element", row.part(&inner));
     match g.sometimes(0.6, &[C::ArrayPointer, C::ArrayPointer, C::Typeof]) {
         C::ArrayPointer => {
-            let bounds: String = lengths[1..].iter().map(|it| format!("[opaque({it})]")).collect();
-            local!(g, "{} (*rows){bounds} = array;", element.name());
-            local!(
-                g,
-                "{};",
-                g.pick(&["rows++", "++rows", "rows += 1", "rows = 1 + rows", "rows += 2, rows--"])
-            );
+            let bounds = lengths[1..].iter().rev().map(|it| opaque(*it));
+            let row = bounds.fold(Declaration::from(element), |ty, length| ty.array(length));
+            let declaration = row.pointer().named("rows").is(&array);
+            let rows = declaration.expr();
+            let moved = g.pick(&[
+                rows.postfix("++"),
+                rows.prefix("++"),
+                rows.with("+=", 1),
+                rows.set(int(1) + &rows),
+                rows.with("+=", 2).then(rows.postfix("--")),
+            ]);
+            g.emit((declaration, moved));
             let rest = random_path(g, &lengths[1..]);
-            observe(g, "through-pointer", element, &format!("(*rows){rest}"));
-            show!(g, "moved", "rows - array");
+            observe(g, "through-pointer", rows.target().part(&rest));
+            observe(g, "moved", rows - array);
         }
         C::Typeof => {
-            local!(g, "__typeof__({row}) twin;");
-            show_size!(g, "twin-size", "sizeof(twin)");
+            let twin = type_of(row).named("twin");
+            g.emit(&twin);
+            observe_size(g, "twin-size", twin.expr().size());
         }
         _ => {}
     }
@@ -111,12 +109,14 @@ fn object(g: &mut Generator) {
 /// A length is computed once wherever its type is written, and `sizeof` evaluates an operand only
 /// if that has a variable length.
 fn type_evaluation(g: &mut Generator) {
-    let element = g.arithmetic_type();
-    let (ty, lengths) = variable_type(g, element, |_, length| format!("tick({length})"));
-    let pointer = ty.clone().pointer();
-    local!(g, "{} room[64];", element.name());
-    local!(g, "ticks = 0;");
-    let stars = "*".repeat(g.between(1, lengths.len() + 1));
+    let (element, counter) = (g.arithmetic_type(), Counter::new(g));
+    let (ty, lengths) = variable_type(g, element, |_, length| counter.tick(length));
+    let (pointer, room) = (ty.pointer(), Expr::token("room", array_of(element, 64)));
+    let first = pointer.named("p").is(erased(&room));
+    let ([a, b], p) = (names(pointer.ty(), ["a", "b"]), first.expr());
+    g.emit(room.declared());
+    let stars = g.between(1, lengths.len() + 1);
+    let size_at = |start: &Expr| (0..stars).fold(start.clone(), |it, _| it.target()).bare_size();
     match g.choose(&[
         C::Plain,
         C::Sizeof,
@@ -132,105 +132,99 @@ fn type_evaluation(g: &mut Generator) {
         C::Alignof,
     ]) {
         C::Conditional => {
-            local!(g, "{} = (void *)room;", pointer.declare("p"));
-            show!(
-                g,
-                "stride",
-                "(char *)((opaque(1) ? p : {}) + 1) - (char *)room",
-                g.pick(&["p", "0"])
-            );
+            g.emit(first);
+            let chosen = opaque(1).select(&p, g.pick(&[p.clone(), int(0)]));
+            observe(g, "stride", bytes_after(&(chosen + 1), &room));
         }
         C::DeclaratorList => {
-            let (specifiers, declarator) = ty.split("a");
-            local!(g, "{specifiers} first = ticks, {declarator}, last = ticks;");
-            show!(g, "size", "sizeof a + (int)first * 1000 + (int)last * 10000");
+            let ([first, last], a) = (names(element, ["first", "last"]), ty.named("a"));
+            g.emit(together((first.is(&counter.count), &a, last.is(&counter.count))));
+            let counts = (first.cast(Int) * 1000, last.cast(Int) * 10000);
+            observe(g, "size", chained("+", (a.expr().bare_size(), counts)));
         }
         C::ForDeclaration => {
             nest(
                 g,
-                &format!("for ({} = (void *)room; p; p = 0) ", pointer.declare("p")),
-                "",
-                |g| show!(g, "size", "sizeof {stars}p"),
+                |body| for_loop(first, &p, p.set(0), body),
+                |g| observe(g, "size", size_at(&p)),
             );
         }
         C::StatementExpression => {
-            g.show(
-                "size",
-                Scalar::Int,
-                &format!("({{ typedef {}; sizeof(T); }})", ty.declare("T")),
-            );
+            let alias = ty.named("T");
+            let body = (alias.prefixed("typedef"), type_name(alias.alias()).size());
+            g.show("size", statement_expression(body));
         }
-        C::Alignof => g.show("alignment", Scalar::Int, &format!("_Alignof({ty})")),
-        C::Sizeof => g.show("size", Scalar::Int, &format!("sizeof({ty})")),
-        C::PointerCast => g.show("size", Scalar::Int, &format!("sizeof *({pointer})room")),
+        C::Alignof => g.show("alignment", type_name(ty).parenthesised().prefix("_Alignof")),
+        C::Sizeof => g.show("size", type_name(ty).size()),
+        C::PointerCast => g.show("size", room.cast(pointer).target().bare_size()),
         C::CompoundLiteral => {
-            g.show("size", Scalar::Int, &format!("sizeof *({pointer}){{(void *)room}}"))
+            g.show("size", compound_literal(pointer, erased(&room)).target().bare_size())
         }
         C::Typedef => {
-            local!(g, "typedef {};", pointer.declare("Pointer"));
-            local!(g, "Pointer a = (void *)room, b = a;");
-            show_size!(g, "size", "sizeof {stars}a + sizeof *b");
+            let alias = typedef(g, Scope::Block, pointer.named("Pointer"));
+            g.emit(together((a.of_type(&alias).is(erased(&room)), b.of_type(alias).is(&a))));
+            observe_size(g, "size", size_at(&a) + b.target().bare_size());
         }
         C::Typeof => {
-            local!(g, "__typeof__({ty}) a, *b = &a;");
-            show_size!(g, "size", "sizeof a + sizeof {stars}b");
+            let ty = type_of(ty);
+            let a = ty.named("a");
+            g.emit(together((&a, ty.pointer().named("b").is(a.expr().address()))));
+            observe_size(g, "size", a.expr().bare_size() + size_at(&b));
         }
         C::StaticLocal => {
-            local!(g, "static {};", pointer.declare("p"));
-            local!(g, "p = (void *)room;");
-            show_size!(g, "size", "sizeof {stars}p");
+            g.emit((first.is(()).prefixed("static"), p.set(erased(&room))));
+            observe_size(g, "size", size_at(&p));
         }
         _ => {
-            local!(g, "{} = (void *)room, *start = room;", pointer.declare("p"));
-            g.show("size", Scalar::Int, &format!("sizeof {stars}p++"));
-            show!(g, "moved", "({} *)p - start", element.name());
+            let start = Expr::token("start", pointer_to(element));
+            g.emit(together((first, start.is(room))));
+            g.show("size", size_at(&p.postfix("++")));
+            observe(g, "moved", p.cast(&start.ty) - start);
         }
     }
-    show!(g, "evaluations", "ticks");
+    counter.observe(g);
 }
 
 fn parameter(g: &mut Generator) {
-    let (element, mut sizes) = (g.arithmetic_type(), Vec::new());
+    let (element, mut sizes, mut arguments) = (g.arithmetic_type(), Vec::new(), Vec::new());
     let (ty, lengths) = variable_type(g, element, |g, length| {
-        let name = format!("n{}", sizes.len());
-        let (text, passed) = g.variant(&[
-            (C::Plain, (name.clone(), length)),
-            (C::Plain, (format!("{name} + 1"), length - 1)),
-            (C::SideEffect, (format!("{name}++"), length)),
-            (C::Call, (format!("opaque({name})"), length)),
-            (C::Conditional, (format!("{name} > 9 ? 1 : {name}"), length)),
+        let n = Expr::token(format!("n{}", sizes.len()), Int);
+        let (written, passed) = g.variant(&[
+            (C::Plain, (n.clone(), length)),
+            (C::Plain, (&n + 1, length - 1)),
+            (C::SideEffect, (n.postfix("++"), length)),
+            (C::Call, (opaque(&n), length)),
+            (C::Conditional, (n.with(">", 9).select(1, &n), length)),
         ]);
-        sizes.push((name, passed));
-        text
+        sizes.push(n);
+        arguments.push(passed);
+        written
     });
     let fixed = lengths.iter().rev().fold(Type::from(element), |ty, length| ty.array(*length));
-    let is_pointer = g.uses(C::ArrayPointer, 0.3);
-    let (declared, array) = if is_pointer { (ty.pointer(), "(*x)") } else { (ty, "x") };
-    let list: String = sizes.iter().map(|(name, _)| format!("int {name}, ")).collect();
+    let (is_pointer, name) = (g.uses(C::ArrayPointer, 0.3), g.name("f"));
+    let passed = |array: Declaration| if is_pointer { array.pointer() } else { array };
+    let head =
+        |parameters: Vec<Declaration>| function(&name, Type::Void, parameters).prefixed("static");
     if g.uses(C::PrototypeScope, 0.25) {
-        global!(g, "static void f@({list}{});", declared.declare(""));
+        global(g, head((&sizes, passed(ty.clone())).nodes()));
     }
     if g.uses(C::StarLength, 0.3) {
-        let (stars, ints) = ("[*]".repeat(lengths.len()), "int, ".repeat(sizes.len()));
-        global!(
-            g,
-            "static void f@({ints}{} {}{stars});",
-            element.name(),
-            if is_pointer { "(*)" } else { "" }
-        );
+        let star = |ty: Type, _| ty.array_of(Length::Written("*".into()));
+        let unknown = lengths.iter().fold(element.into(), star);
+        global(g, head((vec![Int; sizes.len()], passed(unknown.into())).nodes()));
     }
-    define(g, &format!("static void f@({list}{})", declared.declare("x")), |g| {
-        for (name, _) in &sizes {
-            g.show("length", Scalar::Int, &format!("{name}--"));
-        }
-        sometimes_show_size!(g, "size", "sizeof({array})");
-        show_size!(g, "row-size", "sizeof {array}[0]");
+    let x = passed(ty).named("x");
+    let function = define(g, &head((&sizes, &x).nodes()), |g| {
+        sizes.iter().for_each(|n| g.show("length", n.postfix("--")));
+        let array = if is_pointer { x.expr().target() } else { x.expr() }.of_type(&fixed);
+        sometimes_observe_size(g, "size", array.size());
+        observe_size(g, "row-size", array.at(0).bare_size());
         let path = random_path(g, &lengths);
-        let reached = Lvalue::new(array, &fixed).follow(g, &path);
-        observe(g, "element", element, &reached.to_string());
+        let reached = follow_path(g, &array, &path);
+        observe(g, "element", reached);
     });
-    local!(g, "{};", fixed.declare("array"));
-    number_elements(g, "array", &lengths);
-    let arguments: String = sizes.iter().map(|(_, value)| format!("{value}, ")).collect();
-    local!(g, "f@({arguments}{}array);", if is_pointer { "&" } else { "" });
+    let array = Expr::token("array", fixed);
+    g.emit(array.declared());
+    number_elements(g, &array, &lengths);
+    g.emit(function.call((arguments, if is_pointer { array.address() } else { array })));
 }

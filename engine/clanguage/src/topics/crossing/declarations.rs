@@ -17,20 +17,36 @@ fn object(g: &mut Generator) -> Option<()> {
 /// A declaration that defines nothing that runs.
 fn without_object(g: &mut Generator) -> Option<()> {
     let name = g.name("unused");
-    let declaration = g.variant(&[
-        (C::Plain, format!("int {name}(int);")),
-        (C::BlockExtern, format!("extern int {name}[];")),
-        (C::LocalType, format!("struct {name} {{ struct {name} *next; }};")),
-        (C::IncompleteType, format!("union {name};")),
-        (C::IncompleteType, format!("extern struct {name} {name}(struct {name}), x_{name};")),
-        (C::Typedef, format!("typedef void {name}; {name} f_{name}({name});")),
-        (C::Typedef, format!("typedef int {name}(int); {name} f_{name}, *g_{name}(void);")),
-        (C::Const, format!("const int {name}(const int), *const (f_{name})(void);")),
-        (C::Enum, format!("enum {{ {name} = sizeof(int) }};")),
-        (C::Typedef, format!("typedef int {name}[2], (*p_{name})(void);")),
-        (C::StringPointer, format!("static const char *{name}[] = {{\"a\", \"b\"}};")),
-        (C::StaticAssert, "_Static_assert(sizeof(char), \"\");".into()),
+    let [second, third] = ["f", "g"].map(|stem| format!("{stem}_{name}"));
+    let of = |ty: Type| Expr::token(&name, ty).declared();
+    let (own, constant) = (tagged(RecordKind::Struct, &name), qualified(Const, Int));
+    let (void, unary) = (of(Type::Void), of(int_function()));
+    let incomplete = together((function(&name, &own, &own), Expr::token(&second, &own)));
+    let of_void = function(&second, void.alias(), void.alias());
+    let of_unary = together((
+        Expr::token(&second, unary.alias()),
+        function(&third, unary.alias().pointer(), ()),
+    ));
+    let constants = together((
+        function(&name, &constant, &constant),
+        function(&second, qualified(Const, pointer_to(&constant)), ()).derived(Step::Parentheses),
+    ));
+    let derived = together((of(array_of(Int, 2)), function(&second, Int, ()).pointer()));
+    let texts = of(open_array(qualified(Const, Char).pointer()));
+    let declarations = g.variant(&[
+        (C::Plain, stmts(&unary)),
+        (C::BlockExtern, stmts(of(open_array(Int)).prefixed("extern"))),
+        (C::LocalType, stmts(structure(&name, Expr::token("next", pointer_to(&own))))),
+        (C::IncompleteType, stmts(Declaration::from(tagged(RecordKind::Union, &name)))),
+        (C::IncompleteType, stmts(incomplete.prefixed("extern"))),
+        (C::Typedef, stmts((void.prefixed("typedef"), of_void))),
+        (C::Typedef, stmts((unary.prefixed("typedef"), of_unary))),
+        (C::Const, stmts(constants)),
+        (C::Enum, stmts(enumeration("", Declaration::bare(&name).is(type_name(Int).size())))),
+        (C::Typedef, stmts(derived.prefixed("typedef"))),
+        (C::StringPointer, stmts(texts.is(braces((string("a"), string("b")))).prefixed("static"))),
+        (C::StaticAssert, stmts(Stmt::StaticAssert(type_name(Char).size(), Some(string(""))))),
     ]);
-    g.write(Scope::Block, declaration);
+    g.emit(declarations);
     Some(())
 }

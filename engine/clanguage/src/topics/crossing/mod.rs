@@ -19,7 +19,7 @@ use crate::generate::{FRONT_END, Production};
 pub static PRODUCTIONS: [&[Production]; 5] = [
     FRONT_END,
     operands::PRODUCTIONS,
-    &[Production::wrapper(1, &[], wrapped)],
+    &[Production::wrapper(1, &[], wrapped), Production::printing(24, &[], super::any_form)],
     positions::PRODUCTIONS,
     declarations::PRODUCTIONS,
 ];
@@ -27,20 +27,26 @@ pub static PRODUCTIONS: [&[Production]; 5] = [
 /// Defines the function `test`, which runs a form's `statements` in some position and some file.
 pub fn write_test(g: &mut Generator, statements: Vec<Stmt>) {
     let body = g.function_body(|g| positions::emit_anywhere(g, statements));
+    let head = test_head("test@");
     match g.sometimes(0.02, &[C::SeveralFiles, C::Header]) {
         C::SeveralFiles => {
-            define_as(g, "void test@(void)", body);
+            global(g, head.body(body));
             g.around.other_file = whole_file(g);
-            global!(g, "void test@(void);");
+            global(g, head);
         }
         C::Header if g.take(C::RelativeInclude) => {
-            define_as(g, "static void test@(void)", body);
-            let text = crate::tree::lines(&whole_file(g));
+            global(g, head.prefixed("static").body(body));
+            let text = lines(&whole_file(g));
             g.around.headers.push(("whole@.h".into(), text));
-            global!(g, "#include \"whole@.h\"");
+            g.write(Scope::File, "#include \"whole@.h\"".into());
         }
-        _ => define_as(g, "static void test@(void)", body),
+        _ => global(g, head.prefixed("static").body(body)),
     }
+}
+
+/// The head of the function that runs a case.
+pub fn test_head(name: &str) -> Declaration {
+    function(name, Type::Void, ())
 }
 
 /// Takes all that the case has put in its main file.

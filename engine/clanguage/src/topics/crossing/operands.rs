@@ -12,7 +12,7 @@ pub const PRODUCTIONS: &[Production] = &[
     }),
     Production::leaf(2, &[], |g, mode, _| mode.runs().then(|| from_pointers(g))?),
     Production::leaf(2, &[C::StackAlignment], |_, mode, _| {
-        mode.runs().then(|| exactly("on_aligned_stack(2)", Scalar::Int, 2))
+        mode.runs().then(|| exactly(call("on_aligned_stack", Int, 2), 2))
     }),
 ];
 
@@ -31,35 +31,34 @@ pub fn variable(g: &mut Generator, mode: Mode) -> Expr {
     );
     let holder = g.sometimes(0.25, &holders);
     if holder != C::OutParameter && g.uses(C::Const, 0.1) {
-        ty = ty.qualified(Qualifier::Const);
+        ty = ty.qualified(Const);
     }
-    let text = match holder {
+    let variable = Expr::token(&name, &ty);
+    let read = match holder {
         C::Call => {
-            global!(g, "static {} {name}(void) {{ return {value}; }}", scalar.name());
-            format!("{name}()")
+            let head = function(&name, scalar, ()).prefixed("static");
+            global(g, head.body(returning(&value)));
+            head.expr().call(())
         }
-        C::CompoundLiteral => format!("({ty}){{{value}}}"),
+        C::CompoundLiteral => compound_literal(ty, &value),
         C::Register => {
-            local!(g, "register {} = {value};", ty.declare(&name));
-            name
+            g.emit(variable.is(&value).prefixed("register"));
+            variable
         }
-        C::StaticStorage => {
-            let storage = g.storage();
-            g.object(storage, &ty, Some(&value.to_string()))
-        }
+        C::StaticStorage => any_object(g, ty, &value),
         C::OutParameter => {
-            global!(g, "static void set_{name}({} *p) {{ *p = {value}; }}", scalar.name());
-            local!(g, "{};", ty.declare(&name));
-            local!(g, "set_{name}(&{name});");
-            name
+            let p = Expr::token("p", pointer_to(scalar));
+            let set = static_function(g, "set", Type::Void, &p, p.target().set(&value));
+            g.emit((variable.declared(), set.call(variable.address())));
+            variable
         }
-        _ => g.variable(ty, &value.to_string()),
+        _ => g.variable(ty, &value),
     };
-    holding(text, scalar, &value)
+    holding(&read, scalar, &value)
 }
 
-fn exactly(text: impl Into<String>, ty: Scalar, value: i128) -> Expr {
-    Expr::token(text, ty).within(Range::exactly(value))
+fn exactly(number: Expr, value: i128) -> Expr {
+    number.within(Range::exactly(value))
 }
 
 fn named_constant(g: &mut Generator) -> Option<Expr> {
@@ -84,27 +83,31 @@ fn named_constant(g: &mut Generator) -> Option<Expr> {
                 (C::PlainChar, ("'\\377'", -1)),
                 (C::PlainChar, ("'\\x80'", -128)),
             ]);
-            exactly(text, Scalar::Int, value)
+            exactly(Expr::token(text, Int), value)
         }
         C::Enum => {
-            let (name, value) = (g.name("E"), literal(g, Scalar::Int, None));
-            g.write(g.type_scope, format!("enum {{ {name} = {value} }};"));
-            holding(name, Scalar::Int, &value)
+            let (constant, value) = (fresh(g, "E", Int), literal(g, Int, None));
+            g.emit_in(g.type_scope, enumeration("", constant.is(&value)));
+            constant.within(value.range)
         }
         C::Sizeof if g.take(C::Long) => {
-            let (operand, size) = g.variant(&[
-                (C::Plain, ("(int)", 4)),
-                (C::Plain, ("(char[3])", 3)),
-                (C::Plain, (" \"abcd\"", 5)),
-                (C::Plain, (" 'a'", 4)),
-                (C::Plain, ("(short[2][3])", 12)),
-                (C::Plain, ("(1 / 1.0f)", 4)),
-                (C::Plain, (" pool", 24)),
-                (C::Plain, (" *pool", 4)),
-                (C::LocalType, ("(struct { short a, b; })", 4)),
-                (C::CompoundLiteral, ("(char[]){1, 2}", 2)),
+            let pair = structure("", together(names(Short, ["a", "b"]).to_vec()));
+            let (size, value) = g.variant(&[
+                (C::Plain, (type_name(Int).size(), 4)),
+                (C::Plain, (type_name(array_of(Char, 3)).size(), 3)),
+                (C::Plain, (string("abcd").bare_size(), 5)),
+                (C::Plain, (Expr::token("'a'", Int).bare_size(), 4)),
+                (C::Plain, (type_name(array_of(Short, 3).array(2)).size(), 12)),
+                (C::Plain, ((int(1) / Expr::real(Float, 1.0)).size(), 4)),
+                (C::Plain, (pool().bare_size(), 24)),
+                (C::Plain, (pool().target().bare_size(), 4)),
+                (C::LocalType, (type_name(pair).size(), 4)),
+                (
+                    C::CompoundLiteral,
+                    (compound_literal(open_array(Char), braces((1, 2))).bare_size(), 2),
+                ),
             ]);
-            exactly(format!("(sizeof{operand})"), Scalar::UnsignedLong, size)
+            exactly(size, value)
         }
         C::Cast => {
             let ty = g.integer_type();
@@ -112,18 +115,18 @@ fn named_constant(g: &mut Generator) -> Option<Expr> {
             g.cast_to(ty, value)
         }
         C::Floating => {
-            let (whole, ty) = (g.pick(&[2, 0, 100]), g.integer_type().max(Scalar::SignedChar));
-            let real =
-                Expr::token(format!("{whole}.{}", g.pick(&["5", "0", "99f"])), Scalar::Double);
-            Expr::new(Kind::Cast(ty.into(), real), ty).within(Range::exactly(whole))
+            let (whole, ty) = (g.pick(&[2, 0, 100]), g.integer_type().max(SignedChar));
+            let real = Expr::token(format!("{whole}.{}", g.pick(&["5", "0", "99f"])), Double);
+            exactly(real.cast(ty), whole)
         }
         C::LimitMacro => limit_macro(g),
-        C::UnevaluatedOperand => exactly(format!("(sizeof({}) > 0)", anything(g)), Scalar::Int, 1),
+        C::UnevaluatedOperand => exactly(anything(g).size().with(">", 0), 1),
         C::Offsetof => {
             g.include("stddef.h");
-            let name = g.name("S");
-            global!(g, "struct {name} {{ char first, rest[4]; }};");
-            exactly(format!("((int)offsetof(struct {name}, rest[2]) > 2)"), Scalar::Int, 1)
+            let (first, rest) =
+                (Expr::token("first", Char), Expr::token("rest", array_of(Char, 4)));
+            let ty = global_struct(g, "S", together((first, &rest)));
+            exactly(call("offsetof", UnsignedLong, (ty, rest.at(2))).cast(Int).with(">", 2), 1)
         }
         _ => return None,
     })
@@ -132,15 +135,15 @@ fn named_constant(g: &mut Generator) -> Option<Expr> {
 fn limit_macro(g: &mut Generator) -> Expr {
     g.include("limits.h");
     let (name, ty, value) = g.pick(&[
-        ("INT_MAX", Scalar::Int, i32::MAX.into()),
-        ("INT_MIN", Scalar::Int, i32::MIN.into()),
-        ("UINT_MAX", Scalar::Unsigned, u32::MAX.into()),
-        ("USHRT_MAX", Scalar::Int, u16::MAX.into()),
-        ("SCHAR_MIN", Scalar::Int, i8::MIN.into()),
-        ("LLONG_MIN", Scalar::LongLong, i64::MIN.into()),
-        ("ULLONG_MAX", Scalar::UnsignedLongLong, u64::MAX.into()),
+        ("INT_MAX", Int, i32::MAX.into()),
+        ("INT_MIN", Int, i32::MIN.into()),
+        ("UINT_MAX", Unsigned, u32::MAX.into()),
+        ("USHRT_MAX", Int, u16::MAX.into()),
+        ("SCHAR_MIN", Int, i8::MIN.into()),
+        ("LLONG_MIN", LongLong, i64::MIN.into()),
+        ("ULLONG_MAX", UnsignedLongLong, u64::MAX.into()),
     ]);
-    exactly(name, ty, value)
+    exactly(Expr::token(name, ty), value)
 }
 
 fn in_directive(g: &mut Generator) -> Option<Expr> {
@@ -168,24 +171,31 @@ fn in_directive(g: &mut Generator) -> Option<Expr> {
             ("L'\\377'", 255),
         ]),
         C::UnicodeLiteral => {
-            return Some(exactly(g.pick(&["u'\\xffff'", "U'\\xffff'"]), Scalar::Unsigned, 0xffff));
+            return Some(exactly(
+                Expr::token(g.pick(&["u'\\xffff'", "U'\\xffff'"]), Unsigned),
+                0xffff,
+            ));
         }
         C::LimitMacro => return Some(limit_macro(g)),
         _ => return None,
     };
-    Some(exactly(text, Scalar::Int, value))
+    Some(exactly(Expr::token(text, Int), value))
 }
 
 /// A number that comes of addresses or of a string.
 fn from_pointers(g: &mut Generator) -> Option<Expr> {
     let (a, b) = (g.below(6) as i128, g.below(6) as i128);
     let kinds = [C::PointerArithmetic, C::Comparison, C::StringSubscript, C::Condition];
-    let (text, value) = match g.choose(&kinds) {
-        C::PointerArithmetic => (format!("((int)(&pool[{a}] - (pool + {b})))"), a - b),
-        C::Comparison => (format!("(pool + {a} < &pool[opaque({b})])"), (a < b).into()),
-        C::StringSubscript => (format!("(+\"\\0\\1\\2\\3\\4\\5\"[{a}])"), a),
-        C::Condition => g.pick(&[("(!pool)".into(), 0), ("(twice && \"\")".into(), 1)]),
+    let (number, value) = match g.choose(&kinds) {
+        C::PointerArithmetic => {
+            ((pool().at(int(a)).address() - (pool() + int(b))).cast(Int), a - b)
+        }
+        C::Comparison => {
+            ((pool() + int(a)).with("<", pool().at(opaque(int(b))).address()), (a < b).into())
+        }
+        C::StringSubscript => (string("\\0\\1\\2\\3\\4\\5").at(int(a)).prefix("+"), a),
+        C::Condition => g.pick(&[(!pool(), 0), (twice().with("&&", string("")), 1)]),
         _ => return None,
     };
-    Some(exactly(text, Scalar::Int, value))
+    Some(exactly(number, value))
 }

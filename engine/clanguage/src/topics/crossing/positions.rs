@@ -3,7 +3,6 @@
 use super::super::shared::*;
 use super::spelled_otherwise;
 use crate::generate::{Planted, Production};
-use crate::tree::lines;
 
 pub const PRODUCTIONS: &[Production] = &[
     Production::printing(8, &[], |g| {
@@ -16,7 +15,7 @@ pub const PRODUCTIONS: &[Production] = &[
         let statements = g.closed(|g| {
             let last = open_scope(g, opening);
             g.statements(1, 2);
-            g.write(Scope::Block, last);
+            g.emit(last);
         });
         g.emit(Stmt::Block(statements));
         Some(())
@@ -63,116 +62,116 @@ pub fn emit_anywhere(g: &mut Generator, mut statements: Vec<Stmt>) {
 }
 
 fn enclose(g: &mut Generator, position: C, statements: Vec<Stmt>) {
-    let (block, name) = (braces(statements.clone()), g.local_name("at"));
-    let value = format!(
-        "({})",
-        braces(vec![Stmt::Block(statements.clone()), Stmt::Expression(Expr::int(2))])
-    );
+    let (body, name) = (block(statements), g.local_name("at"));
+    let (value, i) = (statement_expression((&body, int(2))), Expr::token(&name, Int));
+    let (jump, entered) = (goto(&name), (label(&name), &body));
     let ways = match position {
-        C::Loop => vec![
-            format!("do {block} while (0);"),
-            format!("{{ int {name}; for ({name} = 0; {name} < 2; {name}++) {block} }}"),
-        ],
+        C::Loop => {
+            vec![stmts(do_while(&body, 0)), stmts(block((i.declared(), counting(&i, 2, &body))))]
+        }
         C::Switch => vec![
-            format!("switch (opaque(1)) {{ case 0: break; case 1: {block} }}"),
-            format!("switch (0) default: {block}"),
+            stmts(switch(opaque(1), (case(0), Stmt::Break, case(1), &body))),
+            stmts(switch(0, unbraced((Stmt::Default, &body)))),
         ],
         C::DeadCode => vec![
-            format!("if (0) {block}"),
-            format!("while (0) {block}"),
-            format!("if (1) step(1); else {block}"),
-            format!("goto {name};\n{block}\n{name}: ;"),
-            format!("switch (1) {{ {block} case 1: step(1); }}"),
-            format!("for (;;) {{ break; {block} }}"),
+            stmts(if_then(0, &body)),
+            stmts(while_do(0, &body)),
+            stmts(if_else(1, step(1), &body)),
+            stmts((&jump, &body, label(&name), Stmt::Empty)),
+            stmts(switch(1, (&body, case(1), step(1)))),
+            stmts(endless((Stmt::Break, &body))),
         ],
         C::JumpIntoBlock => vec![
-            format!("goto {name};\nif (0) {name}: {block}"),
-            format!("if (opaque(1)) goto {name};\nwhile (0) {{ step(99); {name}: {block} }}"),
-            format!("switch (opaque(1)) {{ if (0) {{ case 1: {block} }} }}"),
-            format!("goto {name};\nif (1) step(99); else {{ {name}: {block} }}"),
+            stmts((&jump, if_then(0, unbraced(&entered)))),
+            stmts((if_then(opaque(1), &jump), while_do(0, (step(99), &entered)))),
+            stmts(switch(opaque(1), if_then(0, (case(1), &body)))),
+            stmts((&jump, if_else(1, step(99), &entered))),
         ],
-        C::StatementExpression => vec![
-            format!("step(opaque(1) + {value});"),
-            format!("step((opaque(1) < 2) + {value});"),
-            format!("if (opaque(1) && {value}) step(1);"),
-            format!("step(opaque(0) ? 1 : {value});"),
-            format!(
-                "{{ int {name}[] = {{1, {value}, 3}}; step({name}[0] + {name}[1] + {name}[2]); }}"
-            ),
-            format!("({block});"),
-        ],
+        C::StatementExpression => {
+            let array = i.of_type(open_array(Int));
+            let sum = array.at(0) + array.at(1) + array.at(2);
+            vec![
+                stmts(step(opaque(1) + &value)),
+                stmts(step(opaque(1).with("<", 2) + &value)),
+                stmts(if_then(opaque(1).with("&&", &value), step(1))),
+                stmts(step(opaque(0).select(1, &value))),
+                stmts(block((array.is(braces((1, &value, 3))), step(sum)))),
+                stmts(as_expression(body)),
+            ]
+        }
         C::UnevaluatedOperand if g.take(C::StatementExpression) => vec![
-            format!("step(sizeof({value}) > 0);"),
-            format!("step(0 && {value});"),
-            format!("step(1 ? 1 : {value});"),
-            format!("step(opaque(1) || {value});"),
+            stmts(step(value.size().with(">", 0))),
+            stmts(step(int(0).with("&&", &value))),
+            stmts(step(int(1).select(1, &value))),
+            stmts(step(opaque(1).with("||", &value))),
         ],
         C::Vla | C::Cleanup => {
-            return nest(g, "", "", |g| {
+            return in_block(g, |g| {
                 let last = open_scope(g, position);
-                g.emit(Stmt::Block(statements));
-                g.write(Scope::Block, last);
+                g.emit((body, last));
             });
         }
-        C::Call => return in_function(g, statements),
-        C::Surroundings => return among_statements(g, statements),
-        _ => vec![block],
+        C::Call => return in_function(g, body),
+        C::Surroundings => return among_statements(g, body),
+        _ => vec![stmts(body)],
     };
-    let text = g.pick(&ways);
-    g.write(Scope::Block, text);
-    local!(g, "step(0);");
+    let way = g.pick(&ways);
+    g.emit((way, step(0)));
 }
 
-/// Declares what a jump out of the block must release, and gives a statement that reads it.
-fn open_scope(g: &mut Generator, opening: C) -> String {
+/// Declares what a jump out of the block must release, and gives an expression that reads it.
+fn open_scope(g: &mut Generator, opening: C) -> Expr {
     let name = g.name("s");
+    let array = Expr::token(&name, array_of(Int, 1));
     match opening {
-        C::Vla => local!(g, "int {name}[opaque(2)];\n*{name} = 7;"),
-        C::Cleanup => {
-            global!(g, "static void leave_{name}(int (*it)[1]) {{ step(-**it); }}");
-            local!(g, "int {name}[1] __attribute__((cleanup(leave_{name}))) = {{7}};");
+        C::Vla => {
+            g.emit((Declaration::from(Int).array(opaque(2)).named(&name), array.target().set(7)))
         }
-        _ => local!(g, "int {name}[1] = {{7}};"),
+        C::Cleanup => {
+            let it = Expr::token("it", pointer_to(&array.ty));
+            let leave = static_function(g, "leave", Type::Void, &it, step(-it.target().target()));
+            g.emit(array.is(braces(7)).suffixed(gnu(attribute("cleanup", leave))));
+        }
+        _ => g.emit(array.is(braces(7))),
     }
-    format!("step(*{name});")
+    step(array.target())
 }
 
-/// Calls a function that has `statements` between its entry and a use of its parameters.
-fn in_function(g: &mut Generator, mut statements: Vec<Stmt>) {
-    let (name, kinds) = (
-        g.name("f"),
-        [C::Plain, C::Inline, C::Inline, C::Variadic, C::OldStyleDefinition, C::StructArgument],
-    );
-    statements = vec![Stmt::Block(statements)];
-    let (head, first, last) = match g.choose(&kinds) {
-        C::Inline => (format!("static inline int {name}(int a, int b)"), "", "return a + b;"),
+/// Calls a function that has `body` between its entry and a use of its parameters.
+fn in_function(g: &mut Generator, body: Stmt) {
+    let (name, [a, b]) = (g.name("f"), names(Int, ["a", "b"]));
+    let (head, sum) = (function(&name, Int, (&a, &b)), returning(&a + &b));
+    let kinds =
+        [C::Plain, C::Inline, C::Inline, C::Variadic, C::OldStyleDefinition, C::StructArgument];
+    let returns = Declaration::from(Int).named(&name).prefixed("static");
+    let definition = match g.choose(&kinds) {
+        C::Inline => head.prefixed("static inline").body((body, sum)),
         C::Variadic => {
-            g.include("stdarg.h");
-            let last = "a += va_arg(rest, int);\nva_end(rest);\nreturn a;";
-            (format!("static int {name}(int a, ...)"), "va_list rest;\nva_start(rest, a);", last)
+            let rest = g.va_list("rest");
+            let last = (a.with("+=", rest.next(&b.ty)), rest.end(), returning(&a));
+            returns.variadic_function(&a).body((rest.declared(), rest.start(&a), body, last))
         }
         C::OldStyleDefinition => {
-            (format!("static int {name}(a, b) short b; int a;"), "", "return a + b;")
+            let declarations = (b.of_type(Short), a.clone());
+            returns.old_style_function(&[a, b]).old_style_body(declarations, (body, sum))
         }
         C::StructArgument => {
-            global!(g, "struct {name} {{ int m[5], sum; }};");
-            statements.push(Stmt::Written(format!(
-                "struct {name} r = {{{{0}}}};\nr.sum = a + b;\nreturn r;"
-            )));
-            define_as(g, &format!("static struct {name} {name}(int a, int b)"), statements);
-            return local!(g, "step({name}(1, 2).sum);");
+            let members = together((Expr::token("m", array_of(Int, 5)), Expr::token("sum", Int)));
+            let r = Expr::token("r", global_struct(g, "S", members));
+            let last = (r.is(braces(braces(0))), r.member("sum").set(&a + &b), returning(&r));
+            let function = static_function(g, "f", &r.ty, (a, b), (body, last));
+            return g.emit(step(function.call((1, 2)).member("sum")));
         }
-        _ => (format!("int {name}(int a, int b)"), "", "return a + b;"),
+        _ => head.body((body, sum)),
     };
-    let body = format!("{first}\n{}{last}", lines(&statements));
-    define_as(g, &head, vec![Stmt::Written(body.trim_start().into())]);
-    g.list(1, 2, |g, index| local!(g, "step({name}({index}, 2));"));
+    global(g, definition);
+    g.list(1, 2, |g, index| g.emit(step(head.expr().call((index, 2)))));
 }
 
-fn among_statements(g: &mut Generator, statements: Vec<Stmt>) {
+fn among_statements(g: &mut Generator, body: Stmt) {
     g.list(1, 2, |g, _| g.declaration());
     g.somewhere(Planted::statement(move |g| {
-        g.emit(Stmt::Block(statements.clone()));
+        g.emit(&body);
         Some(())
     }));
     g.checkpoints(Scope::Block);

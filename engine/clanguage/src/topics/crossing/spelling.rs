@@ -2,7 +2,6 @@
 
 use super::super::shared::*;
 use crate::generate::SUFFIX;
-use crate::tree::lines;
 
 /// The longest first.
 const PUNCTUATORS: [&str; 26] = [
@@ -43,7 +42,7 @@ pub fn spelled_otherwise(g: &mut Generator, statements: Vec<Stmt>) -> Vec<Stmt> 
         }
         C::MacroArgument => {
             let name = g.name("BLOCK");
-            global!(g, "#define {name}(...) __VA_ARGS__");
+            g.write(Scope::File, format!("#define {name}(...) __VA_ARGS__"));
             return vec![Stmt::Written(format!("{name}(\n{text})"))];
         }
         C::IncludedFragment if g.take(C::RelativeInclude) => {
@@ -103,14 +102,14 @@ fn changed(g: &mut Generator, token: &str, way: C) -> String {
         (C::Comment, _) => format!("{token}{}", g.pick(&COMMENTS)),
         (C::Macro, _) if is_plain => {
             let name = g.name("TOKEN");
-            global!(g, "#define {name} {token}");
+            g.write(Scope::File, format!("#define {name} {token}"));
             format!(" {name} ")
         }
         (C::Pasting, Some((first, second)))
             if is_pastable(token) && !second.starts_with(SUFFIX) =>
         {
             let name = g.name("JOIN");
-            global!(g, "#define {name}(a, b) a ## b");
+            g.write(Scope::File, format!("#define {name}(a, b) a ## b"));
             format!(" {name}({first}, {second}) ")
         }
         _ => token.into(),

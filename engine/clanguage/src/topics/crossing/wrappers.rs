@@ -41,79 +41,73 @@ pub fn wrapped(g: &mut Generator, inner: Expr, mode: Mode) -> Expr {
         Phase::Execution if g.chance(0.65) => &AT_RUN_TIME,
         _ => &IN_CONSTANTS,
     };
-    let (mut ty, x) = (unqualified(&inner.ty), inner.argument());
+    let (mut ty, x) = (unqualified(&inner.ty), &inner);
     let wrapper = g.choose(wrappers);
-    let text = match wrapper {
-        C::Parentheses => format!("({x})"),
+    let outer = match wrapper {
+        C::Parentheses => x.parenthesised(),
         // `defined` must not come out of a macro.
-        C::Macro if !x.contains("defined") => {
+        C::Macro if !x.to_string().contains("defined") => {
             let name = g.name("SAME");
-            global!(g, "#define {name}(...) (__VA_ARGS__)");
-            format!("{name}({x})")
+            g.write(Scope::File, format!("#define {name}(...) (__VA_ARGS__)"));
+            call(&name, &ty, x)
         }
         C::UnevaluatedOperand | C::Conditional => {
             ty = ty.scalar().map_or(ty, |it| it.promoted().into());
-            chosen(g, &ty, &format!("({x})"), mode, wrapper == C::Conditional)
+            chosen(g, &ty, x, mode, wrapper == C::Conditional)
         }
         C::Generic => {
             let (controlling, other) = (anything(g), anything(g));
+            let unmatched = on_type(pointer_to(Short).pointer().pointer(), &other);
             g.pick(&[
-                format!("_Generic(0, char *: {other}, int: {x}, default: 0)"),
-                format!("_Generic({controlling}, short ***: {other}, default: {x})"),
-                format!("_Generic(0.5, default: {other}, double: {x})"),
+                int(0).generic([on_type(pointer_to(Char), &other), on_type(Int, x), by_default(0)]),
+                controlling.generic([unmatched, by_default(x)]),
+                Expr::from(0.5).generic([by_default(&other), on_type(Double, x)]),
             ])
         }
-        C::ChooseExpr => format!("__builtin_choose_expr(0, {}, {x})", anything(g)),
-        C::ExtensionKeyword => format!("(__extension__ ({x}))"),
-        C::Cast if ty.record().is_none() || g.take(C::GnuSyntax) => format!("(({ty})({x}))"),
-        C::Comma => format!("({}, {x})", discarded(g)),
-        C::Assignment => {
-            let length = g.below(3);
-            let holder = if length == 0 { ty.clone() } else { ty.clone().array(length) };
-            let name = g.object(Storage::Automatic, &holder, None);
-            if length == 0 {
-                format!("({name} = {x})")
-            } else {
-                format!("({name}[opaque(0)] = {x})")
-            }
-        }
+        C::ChooseExpr => call("__builtin_choose_expr", &ty, (0, anything(g), x)),
+        C::ExtensionKeyword => x.prefix("__extension__"),
+        C::Cast if ty.record().is_none() || g.take(C::GnuSyntax) => x.cast(&ty),
+        C::Comma => discarded(g).then(x),
+        C::Assignment => match g.below(3) {
+            0 => g.object(Storage::Automatic, &ty, ()).set(x),
+            length => g.object(Storage::Automatic, array_of(&ty, length), ()).at(opaque(0)).set(x),
+        },
         C::Call | C::Variadic | C::ManyArguments | C::StructValue
             if g.type_scope == Scope::File
                 && (ty.record().is_none() && wrapper != C::StructValue
                     || g.take(C::StructArgument)) =>
         {
-            through_function(g, &ty, &x, wrapper)
+            through_function(g, &ty, x, wrapper)
         }
         C::CompoundLiteral => g.pick(&[
-            format!("({}){{{x}}}[0]", ty.clone().array_of(Length::Unknown)),
-            format!("(struct {{ char c; {}; }}){{1, {x}}}.m", ty.declare("m")),
-            format!("(*({}){{{x}}})", ty.clone().array(1)),
+            compound_literal(open_array(&ty), x).at(0),
+            compound_literal(after_char(&ty), braces((1, x))).member("m"),
+            compound_literal(array_of(&ty, 1), x).target(),
         ]),
-        C::StatementExpression => {
-            let name = g.local_name("t");
-            let copy = format!("{} = {x};", ty.declare(&name));
-            g.variant(&[
-                (C::Plain, format!("({{ {x}; }})")),
-                (C::Plain, format!("({{ {copy} {name}; }})")),
-                (C::Goto, format!("({{ {copy} goto {name}; step(99); {name}:; {name}; }})")),
-                (C::Loop, format!("({{ {copy} while (opaque(0)) step(99); {name}; }})")),
-                (
-                    C::Vla,
-                    format!(
-                        "({{ {}; *{name} = {x}; *{name}; }})",
-                        ty.declare(&format!("{name}[opaque(3)]"))
-                    ),
-                ),
-                (C::Alloca, format!("({{ *(char *)__builtin_alloca(opaque(40)) = 1; {x}; }})")),
-            ])
-        }
+        C::StatementExpression => in_statements(g, &ty, x),
         C::AutoType if g.take(C::StatementExpression) => {
-            let name = g.local_name("t");
-            format!("({{ __auto_type {name} = {x}; {name}; }})")
+            let copy = Declaration::bare(&g.local_name("t"));
+            statement_expression((copy.is(x).prefixed("__auto_type"), copy.expr()))
         }
         _ => return inner,
     };
-    holding(text, ty, &inner)
+    holding(&outer, ty, &inner)
+}
+
+fn in_statements(g: &mut Generator, ty: &Type, x: &Expr) -> Expr {
+    let name = g.local_name("t");
+    let (copy, array) =
+        (Expr::token(&name, ty), Declaration::from(ty).array(opaque(3)).named(&name));
+    let first = array.expr().target();
+    let room = call("__builtin_alloca", pointer_to(Type::Void), opaque(40));
+    statement_expression(g.variant(&[
+        (C::Plain, stmts(x)),
+        (C::Plain, stmts((copy.is(x), &copy))),
+        (C::Goto, stmts((copy.is(x), goto(&name), step(99), label(&name), Stmt::Empty, &copy))),
+        (C::Loop, stmts((copy.is(x), while_do(opaque(0), step(99)), &copy))),
+        (C::Vla, stmts((array, first.set(x), &first))),
+        (C::Alloca, stmts((room.cast(pointer_to(Char)).target().set(1), x))),
+    ]))
 }
 
 fn unqualified(ty: &Type) -> Type {
@@ -124,73 +118,71 @@ fn unqualified(ty: &Type) -> Type {
 }
 
 /// `x` as the operand of `?:` that is chosen, by a constant or as the program runs.
-fn chosen(g: &mut Generator, ty: &Type, x: &str, mode: Mode, is_decided_late: bool) -> String {
+fn chosen(g: &mut Generator, ty: &Type, x: &Expr, mode: Mode, is_decided_late: bool) -> Expr {
     let never = skipped(g, mode);
+    let is_in_condition = !is_decided_late && g.pick(&[false, true]);
+    let (yes, no) = match is_decided_late {
+        true => (opaque(1), opaque(2).with("<", 1)),
+        false if is_in_condition => (int(1).with("||", &never), int(0).with("&&", &never)),
+        false => (int(1), int(0)),
+    };
     let other = match ty.plain() {
-        Type::Record(_) => format!("*({})0", ty.clone().pointer()),
-        Type::Pointer(_) => "0".into(),
-        _ => never.clone(),
+        Type::Record(_) => null(ty).target(),
+        Type::Pointer(_) => int(0),
+        // A skipped operand may hold labels, and so stands only once.
+        _ if is_in_condition => int(0),
+        _ => never,
     };
-    let [yes, no] = match is_decided_late {
-        true => ["opaque(1)".into(), "opaque(2) < 1".into()],
-        false => {
-            g.pick(&[["1".into(), "0".into()], [format!("1 || {never}"), format!("0 && {never}")]])
-        }
-    };
-    // A skipped operand may hold labels, and so stands only once.
-    let other = if yes.contains('|') && other == never { "0".into() } else { other };
-    g.pick(&[format!("({yes} ? {x} : {other})"), format!("({no} ? {other} : {x})")])
+    g.pick(&[yes.select(x, &other), no.select(&other, x)])
 }
 
 /// A first operand for the comma, which prints nothing.
-fn discarded(g: &mut Generator) -> &'static str {
+fn discarded(g: &mut Generator) -> Expr {
     g.variant(&[
-        (C::Plain, "(void)0"),
-        (C::Plain, "opaque(1)"),
-        (C::Floating, "1.5"),
-        (C::Logical, "opaque(1) && opaque(2) < 3"),
-        (C::StringLiteral, "\"text\""),
-        (C::Decay, "pool"),
-        (C::LongDouble, "opaque(1) * 0.5L"),
+        (C::Plain, int(0).discarded()),
+        (C::Plain, opaque(1)),
+        (C::Floating, 1.5.into()),
+        (C::Logical, opaque(1).with("&&", opaque(2).with("<", 3))),
+        (C::StringLiteral, string("text")),
+        (C::Decay, pool()),
+        (C::LongDouble, opaque(1) * Expr::real(LongDouble, 0.5)),
     ])
 }
 
-/// `x`, passed to a function that hands it back.
-fn through_function(g: &mut Generator, ty: &Type, x: &str, way: C) -> String {
-    let name = g.name("f");
-    let head = |parameters: &str| ty.declare(&format!("{name}({parameters})"));
-    let (parameter, is_promoted) =
-        (ty.declare("x"), ty.scalar().is_none_or(|it| it >= Scalar::Int && it != Scalar::Float));
+/// `value`, passed to a function that hands it back.
+fn through_function(g: &mut Generator, ty: &Type, value: &Expr, way: C) -> Expr {
+    let x = Expr::token("x", ty);
+    let is_promoted = ty.scalar().is_none_or(|it| it >= Int && it != Float);
     match way {
         C::Variadic if is_promoted && !matches!(ty.plain(), Type::Pointer(_)) => {
-            g.include("stdarg.h");
-            let read =
-                format!("va_list l; va_start(l, n); {parameter} = va_arg(l, {ty}); va_end(l);");
-            global!(g, "static {} {{ {read} return x; }}", head("int n, ..."));
-            format!("{name}(1, {x})")
+            let (list, n) = (g.va_list("l"), Expr::token("n", Int));
+            let head = Declaration::from(ty).variadic_function(&n).named(&g.name("f"));
+            let read = (list.declared(), list.start(&n), x.is(list.next(ty)), list.end());
+            global(g, head.prefixed("static").body((read, returning(&x))));
+            head.expr().call((1, value))
         }
         // Arguments go on the stack while the rest of the expression has values there.
         C::ManyArguments => {
             let count = g.between(6, 9);
-            let others: String = (0..count).map(|index| format!("int a{index}, ")).collect();
-            global!(g, "static {} {{ return x; }}", head(&(others + &parameter)));
-            format!("{name}({}{x})", "1, ".repeat(count))
+            let others = numbered(&vec![Int.into(); count]);
+            static_function(g, "f", ty, (others, &x), returning(&x)).call((vec![1; count], value))
         }
         C::StructValue => {
-            global!(g, "struct {name} {{ char c; {parameter}; }};");
-            let body = format!("struct {name} r; r.c = 1; r.x = x; return r;");
-            global!(g, "static struct {name} {name}({parameter}) {{ {body} }}");
-            format!("{name}({x}).x")
+            let r = Expr::token("r", global_struct(g, "S", (Expr::token("c", Char), &x)));
+            let body = (r.declared(), r.member("c").set(1), r.member("x").set(&x), returning(&r));
+            static_function(g, "f", &r.ty, &x, body).call(value).member("x")
         }
         _ => {
-            let specifiers =
-                g.variant(&[(C::Plain, "static "), (C::Plain, ""), (C::Inline, "static inline ")]);
-            global!(g, "{specifiers}{} {{ return x; }}", head(&parameter));
-            g.variant(&[
-                (C::Plain, format!("{name}({x})")),
-                (C::Plain, format!("{name}({x})")),
-                (C::FunctionPointer, format!("(opaque(1) ? {name} : 0)({x})")),
-            ])
+            let class =
+                g.variant(&[(C::Plain, "static"), (C::Plain, ""), (C::Inline, "static inline")]);
+            let head = function(&g.name("f"), ty, &x);
+            global(g, head.prefixed(class).body(returning(&x)));
+            let callee = g.variant(&[
+                (C::Plain, head.expr()),
+                (C::Plain, head.expr()),
+                (C::FunctionPointer, opaque(1).select(head.expr(), 0)),
+            ]);
+            callee.call(value)
         }
     }
 }

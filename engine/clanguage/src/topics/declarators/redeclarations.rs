@@ -6,8 +6,9 @@ use crate::topics::shared::*;
 pub(super) fn redeclaration(g: &mut Generator) {
     let (scalar, length) = (g.arithmetic_type(), g.between(2, 4));
     let element = g.spelled(scalar);
-    let (complete, incomplete) =
-        (element.clone().array(length), element.clone().array_of(Length::Unknown));
+    let (complete, incomplete) = (array_of(&element, length), open_array(&element));
+    let a = fresh(g, "a", &complete);
+    let open = a.of_type(&incomplete);
     match g.choose(&[
         C::Plain,
         C::Plain,
@@ -20,177 +21,181 @@ pub(super) fn redeclaration(g: &mut Generator) {
         C::ForwardEnum,
     ]) {
         C::ArrayPointer => {
-            global!(g, "{};", complete.declare("a@"));
-            let mut both = [incomplete, complete];
+            let (mut both, name) = ([pointer_to(&incomplete), complete.pointer()], g.name("p"));
             both.rotate_left(g.below(2));
-            global!(g, "extern {};", both[0].clone().pointer().declare("p@"));
-            global!(g, "{} = &a@;", both[1].clone().pointer().declare("p@"));
-            show_size!(g, "size", "sizeof(*p@)");
-            local!(
-                g,
-                "{} = p@;\n(*open)[1] = 1;",
-                element.array_of(Length::Unknown).pointer().declare("open")
-            );
-            observe(g, "value", scalar, "a@[1]");
+            let [first, p] = both.map(|ty| Expr::token(&name, ty));
+            global(g, (a.declared(), first.declared().prefixed("extern"), p.is(a.address())));
+            observe_size(g, "size", p.target().size());
+            let open = Expr::token("open", incomplete.pointer());
+            g.emit((open.is(p), open.target().at(1).set(1)));
+            observe(g, "value", a.at(1));
         }
         C::Call => redeclared_function(g, &element),
         C::RepeatedTypedef => {
-            let ty = derived_type(g, element, 2);
+            let declared = Declaration::from(derived_type(g, element, 2)).named(&g.name("R"));
             let scope = g.pick(&[Scope::File, Scope::Block]);
-            global!(g, "typedef {};", ty.declare("R@"));
-            g.write(scope, format!("{} typedef {};", ty.split("R@").0, ty.split("R@").1));
-            g.write(scope, "typedef R@ R@;".into());
-            show_size!(g, "size", "sizeof(R@)");
+            let alias = typedef(g, Scope::File, declared.clone());
+            g.emit_in(scope, declared.specified("typedef"));
+            typedef(g, scope, Declaration::from(&alias).named(&declared.name));
+            observe_size(g, "size", type_name(alias).size());
         }
-        C::ForwardEnum => {
-            global!(g, "enum Late@ *early@, f@(void);");
-            global!(
-                g,
-                "enum Late@ {{ first@ = {}, second@ }} late@ = second@;",
-                g.pick(&["4", "-4"])
-            );
-            global!(g, "enum Late@ f@(void) {{ return *early@; }}");
-            show!(g, "value", "early@ = &late@, f@()");
-        }
+        C::ForwardEnum => forward_enum(g),
         C::TentativeDefinition => {
-            global!(g, "{};", incomplete.declare("a@"));
+            global(g, open.declared());
             match g.below(3) {
                 0 => {}
-                1 => write_after(g, format!("{};", complete.declare("a@"))),
-                _ => write_after(g, format!("{} = {{1, 2}};", incomplete.declare("a@"))),
+                1 => global_after(g, a.declared()),
+                _ => global_after(g, open.is(braces((1, 2)))),
             }
-            observe(g, "value", scalar, "a@[0]");
+            observe(g, "value", a.at(0));
         }
-        C::IncompleteType => {
-            let keyword = g.pick(&["struct", "union"]);
-            let qualifier = if g.uses(C::Const, 0.4) { "const " } else { "" };
-            global!(g, "typedef {qualifier}{keyword} Late@ Alias@;");
-            global!(g, "{}Alias@ late@;", g.pick(&["extern ", ""]));
-            global!(g, "Alias@ *early@ = &late@;");
-            let is_passed = g.uses(C::Call, 0.5);
-            if is_passed {
-                global!(g, "static {keyword} Late@ same@(Alias@), (*call@)(Alias@) = same@;");
-                write_after(g, format!("static {keyword} Late@ same@(Alias@ x) {{ return x; }}"));
-            }
-            global!(g, "{keyword} Late@ {{ {}; Alias@ *self; }};", complete.declare("m"));
-            global!(g, "Alias@ late@ = {{{{1, 2}}}};");
-            show_size!(g, "size", "sizeof(*early@)");
-            show_size!(g, "stride", "(char *)(early@ + 1) - (char *)early@");
-            observe(g, "value", scalar, "early@->m[1]");
-            if is_passed {
-                local!(g, "Alias@ copy = {}(late@);", g.pick(&["same@", "call@"]));
-                observe(g, "passed", scalar, "copy.m[1]");
-            }
-        }
+        C::IncompleteType => completed_later(g, complete),
         _ => {
-            let mut declarations = g.list(1, 2, |g, _| {
-                format!("extern {};", g.pick(&[&incomplete, &complete]).declare("a@"))
-            });
-            let definition =
-                format!("{} = {{1, 2}};", g.pick(&[&complete, &incomplete]).declare("a@"));
-            if definition.contains("[]") || !declarations.concat().contains("[]") || g.chance(0.5) {
-                declarations.push(definition);
-            } else {
-                declarations.insert(0, definition);
-            }
-            declarations.into_iter().for_each(|line| g.write(Scope::File, line));
+            let arrays = g.list(1, 2, |g, _| g.pick(&[&open, &a]));
+            let defined = g.pick(&[&a, &open]);
+            let is_last = defined == &open || !arrays.contains(&&open) || g.chance(0.5);
+            let mut declarations =
+                Vec::from_iter(arrays.iter().map(|it| it.declared().prefixed("extern")));
+            declarations
+                .insert(if is_last { declarations.len() } else { 0 }, defined.is(braces((1, 2))));
+            global(g, declarations);
             if g.uses(C::BlockExtern, 0.3) {
-                local!(g, "extern {};", incomplete.declare("a@"));
+                g.emit(open.declared().prefixed("extern"));
             }
-            show_size!(g, "size", "sizeof(a@)");
-            observe(g, "value", scalar, "a@[1]");
+            observe_size(g, "size", a.size());
+            observe(g, "value", a.at(1));
         }
+    }
+}
+
+/// An enum that is used before it is defined.
+fn forward_enum(g: &mut Generator) {
+    let [first, second] = ["first", "second"].map(|stem| fresh(g, stem, Int));
+    let defined = enumeration(&g.name("Late"), (first.is(g.pick(&[4, -4])), &second));
+    let (early, late) = (fresh(g, "early", defined.ty().pointer()), defined.named(&g.name("late")));
+    let head = function(&g.name("f"), defined.ty(), ());
+    global(g, (together((&early, &head)), late.is(second), head.body(returning(early.target()))));
+    observe(g, "value", early.set(late.expr().address()).then(head.expr().call(())));
+}
+
+/// A struct or a union that objects and functions have before it has its member `array`.
+fn completed_later(g: &mut Generator, array: Type) {
+    let (kind, tag) = (g.pick(&[RecordKind::Struct, RecordKind::Union]), g.name("Late"));
+    let (qualifier, name) = (g.uses(C::Const, 0.4).then_some(Const), g.name("Alias"));
+    let m = Expr::token("m", array);
+    let ty = record(kind, &tag, &m).ty();
+    let alias = typedef(g, Scope::File, Declaration::from(&ty).prefixed(qualifier).named(&name));
+    let (late, early) = (fresh(g, "late", &alias), fresh(g, "early", pointer_to(&alias)));
+    let class = g.pick(&["extern", ""]);
+    global(g, (late.declared().prefixed(class), early.is(late.address())));
+    let callees = g.uses(C::Call, 0.5).then(|| {
+        let (same, x) = (static_head(g, "same", &ty, &alias), Expr::token("x", &alias));
+        let pointer = same.pointer().named(&g.name("call"));
+        global(g, together((&same, pointer.is(same.expr()))));
+        global_after(g, function(&same.name, &ty, &x).prefixed("static").body(returning(x)));
+        [same.expr(), pointer.expr()]
+    });
+    global(g, record(kind, &tag, (m, Expr::token("self", &early.ty))));
+    global(g, late.is(braces(braces((1, 2)))));
+    observe_size(g, "size", early.target().size());
+    observe_size(g, "stride", bytes_after(&(&early + 1), &early));
+    observe(g, "value", early.arrow("m").at(1));
+    if let Some(callees) = callees {
+        let (copy, callee) = (Expr::token("copy", alias), g.pick(&callees));
+        g.emit(copy.is(callee.call(late)));
+        observe(g, "passed", copy.member("m").at(1));
     }
 }
 
 /// One object's type, spelled in another way in each of its declarations.
 pub(super) fn in_other_words(g: &mut Generator) {
-    let (base, probability) = (g.leaf_type(), 0.4);
+    let (base, probability, name) = (g.leaf_type(), 0.4, g.name("x"));
     let base = maybe_qualified(g, base, probability);
     let ty = derived_type(g, base, 2);
     let ty = maybe_qualified(g, ty, probability);
     let declare = |g: &mut Generator| {
         let ty = g.aliased(ty.clone(), probability);
-        respelled(g, &ty, "x@")
+        respelled(g, &ty, &name)
     };
     g.list(1, 2, |g, _| {
         let scope = if g.uses(C::BlockExtern, 0.3) { Scope::Block } else { Scope::File };
         let declaration = declare(g);
-        g.write(scope, format!("extern {declaration};"));
+        g.emit_in(scope, declaration.prefixed("extern"));
     });
     let definition = declare(g);
-    write_after(g, format!("{definition} = {{0}};"));
-    show_size!(g, "size", "sizeof x@");
+    global_after(g, definition.is(braces(0)));
+    observe_size(g, "size", definition.expr().bare_size());
 }
 
 fn redeclared_function(g: &mut Generator, returns: &Type) {
-    let parameter_lists = [
-        "double, int *, int (*)(int)",
-        "double a, int b[], int c(int)",
-        "const double, int [3], int (int)",
-        "register double, int *const, int (*)(const int)",
-        "",
+    let (a, b) = (Expr::token("a", Double), Expr::token("b", open_array(Int)));
+    let (c, name) = (Expr::token("c", int_function()), g.name("f"));
+    let of_constant = Type::function(Int.into(), vec![qualified(Const, Int)]).pointer();
+    let register = Declaration::from(Double).prefixed("register");
+    let heads = [
+        function(&name, returns, (Double, pointer_to(Int), int_function().pointer())),
+        function(&name, returns, (&a, &b, &c)),
+        function(&name, returns, (qualified(Const, Double), array_of(Int, 3), int_function())),
+        function(&name, returns, (register, qualified(Const, pointer_to(Int)), of_constant)),
+        Declaration::from(returns).old_style_function(&[]).named(&name),
     ];
-    let linkage = g.pick(&["", "static "]);
-    let declare = |parameters: &str| returns.declare(&format!("f@({parameters})"));
-    global!(g, "{linkage}{};", declare(g.pick(&parameter_lists[..4])));
+    let (linkage, first) = (g.pick(&["", "static"]), g.pick(&heads[..4]));
+    global(g, first.prefixed(linkage));
     g.list(0, 2, |g, _| {
-        let (scope, class) = (g.pick(&[Scope::File, Scope::Block]), g.pick(&["", "extern "]));
-        let list = g.below(if g.allows(C::Unprototyped) { 5 } else { 4 });
-        if list == 4 {
+        let (scope, class) = (g.pick(&[Scope::File, Scope::Block]), g.pick(&["", "extern"]));
+        let index = g.below(if g.allows(C::Unprototyped) { 5 } else { 4 });
+        if index == 4 {
             g.take(C::Unprototyped);
         }
-        let mut declaration = declare(parameter_lists[list]);
-        match g.sometimes(0.3, &[C::Typedef, C::Typeof]) {
+        let ty = match g.sometimes(0.3, &[C::Typedef, C::Typeof]) {
             C::Typedef => {
-                let alias = g.name("F");
-                global!(g, "typedef {};", declaration.replace("f@", &alias));
-                declaration = format!("{alias} f@");
+                let alias = heads[index].named(&g.name("F"));
+                typedef(g, Scope::File, alias).into()
             }
-            C::Typeof => declaration = "__typeof__(f@) f@".into(),
-            _ => {}
-        }
-        g.write(scope, format!("{class}{declaration};"));
+            C::Typeof => type_of(first.expr()),
+            _ => heads[index].clone(),
+        };
+        g.emit_in(scope, ty.named(&name).prefixed(class));
     });
-    write_after(g, format!("{} {{ return c(a) + b[1]; }}", declare(parameter_lists[1])));
-    observe(g, "call", returns.scalar().unwrap_or(Scalar::Int), "f@(3, pool, twice)");
+    global_after(g, heads[1].body(returning(c.call(a) + b.at(1))));
+    observe(g, "call", first.expr().call((3, pool(), twice())));
 }
 
 /// Prototypes that spell one function's type in different ways. In parentheses, a typedef's name
 /// starts a list of parameters and any other name is the parameter's.
 pub(super) fn prototypes(g: &mut Generator) {
-    global!(g, "typedef int Number@;");
+    let (int, alias, name) = (Declaration::from(Int), g.name("Number"), g.name("f"));
+    let number = typedef(g, Scope::File, int.named(&alias));
     let types = g.list(1, 2, |g, _| {
         let base = g.leaf_type();
         derived_type(g, base, 2).pointer()
     });
-    let callback = [
-        "int (*)(int)",
-        "int (Number@)",
-        "int ((Number@))",
-        "int (f)(Number@ Number@)",
-        "Number@ (int (n))",
+    let (enclosed, hiding) = (int.derived(Step::Parentheses), Expr::token(&alias, &number));
+    let callbacks = [
+        int_function().pointer().into(),
+        int.function(&number),
+        enclosed.function(&number),
+        int.function(&hiding).derived(Step::Parentheses).named("f"),
+        function("", &number, enclosed.named("n")),
     ];
-    let number = [
-        "int",
-        "int (n)",
-        "Number@ Number@",
-        "const Number@",
-        "register int ((n))",
-        "signed Number@",
+    let numbers = [
+        int.clone(),
+        enclosed.named("n"),
+        hiding.declared(),
+        qualified(Const, &number).into(),
+        enclosed.derived(Step::Parentheses).named("n").prefixed("register"),
+        Declaration::bare(&alias).prefixed("signed"),
     ];
     g.list(1, 2, |g, _| {
-        let list: Vec<_> = types.iter().map(|ty| parameter(g, ty, "")).collect();
-        let text =
-            format!("int f@({}, {}, {});", list.join(", "), g.pick(&callback), g.pick(&number));
+        let first = Vec::from_iter(types.iter().map(|ty| parameter(g, ty, "")));
+        let head = function(&name, Int, (first, g.pick(&callbacks), g.pick(&numbers)));
         let scope = g.pick(&[Scope::File, Scope::Block]);
-        g.write(scope, text);
+        g.emit_in(scope, head);
     });
-    let list: Vec<_> =
-        types.iter().enumerate().map(|(at, ty)| parameter(g, ty, &format!("p{at}"))).collect();
-    write_after(
-        g,
-        format!("int f@({}, int f(int), int n) {{ return f(n) + !p0; }}", list.join(", ")),
-    );
-    show!(g, "call", "f@({}twice, 3)", "0, ".repeat(types.len()));
+    let (pointers, f, n) =
+        (numbered(&types), Expr::token("f", int_function()), Expr::token("n", Int));
+    let first = Vec::from_iter(pointers.iter().map(|it| parameter(g, &it.ty, &it.to_string())));
+    let head = function(&name, Int, (first, &f, &n));
+    global_after(g, head.body(returning(f.call(n) + !&pointers[0])));
+    observe(g, "call", head.expr().call((vec![0; types.len()], twice(), 3)));
 }

@@ -30,30 +30,27 @@ fn updates(g: &mut Generator) {
 
 /// Assigns to `slot`, increments it and updates it, and prints each result.
 pub(super) fn update_repeatedly(g: &mut Generator, slot: &Slot) {
-    let is_counted = g.uses(C::SideEffect, 0.4);
-    let target = if is_counted { &slot.counted } else { &slot.lvalue };
-    if is_counted {
-        local!(g, "ticks = 0;");
-    }
+    let counter = g.uses(C::SideEffect, 0.4).then(|| Counter::new(g));
+    let target = &counter.as_ref().map_or(slot.lvalue.clone(), |it| slot.counted(g, it));
     g.list(1, 3, |g, _| {
         let Some(update) = g.before(|g| update(g, slot, target)) else { return };
         match g.below(5) {
-            0 => local!(g, "{update};"),
-            1 => use_as_condition(g, &Expr::written(format!("({update})"), slot.scalar)),
-            _ => g.show("result", slot.scalar, &update),
+            0 => g.emit(update),
+            1 => use_as_condition(g, &update),
+            _ => g.show("result", update),
         }
         slot.show(g);
     });
-    if is_counted {
-        show!(g, "evaluations", "ticks");
+    if let Some(counter) = counter {
+        counter.observe(g);
     }
     for neighbour in &slot.neighbours {
-        show!(g, "neighbour", "{neighbour}");
+        observe(g, "neighbour", neighbour);
     }
 }
 
 /// Gives `slot` a value, and gives an expression that changes it through `target`.
-fn update(g: &mut Generator, slot: &Slot, target: &Lvalue) -> Option<String> {
+fn update(g: &mut Generator, slot: &Slot, target: &Expr) -> Option<Expr> {
     let old = slot.set(g);
     let way = g.choose(&[C::Plain, C::Increment, C::CompoundAssignment, C::CompoundAssignment]);
     let (operator, right) = match way {
@@ -61,7 +58,7 @@ fn update(g: &mut Generator, slot: &Slot, target: &Lvalue) -> Option<String> {
         C::CompoundAssignment => g.operation(old.scalar(), Mode::RUN_TIME, 0),
         _ => {
             let value = g.expression(Mode::RUN_TIME, 0);
-            return Some(format!("{target} = {}", slot.storable(g, value).argument()));
+            return Some(target.set(slot.storable(g, value)));
         }
     };
     let result = g.combine(old.clone(), operator, right);
@@ -71,28 +68,29 @@ fn update(g: &mut Generator, slot: &Slot, target: &Lvalue) -> Option<String> {
         || matches!(operator, "&" | "|" | "^")
         || way == C::Increment && slot.range().contains(result.range);
     (*left == old && is_certain && slot.takes(g, &result)).then_some(())?;
+    let doubled = if operator == "+" { "++" } else { "--" };
     Some(match way {
-        C::Increment if g.chance(0.5) => format!("{operator}{operator}{target}"),
-        C::Increment => format!("{}{operator}{operator}", target.operand()),
-        _ if g.planted(false, true) => {
-            format!("{target} = {target} {operator} {}", right.operand())
-        }
-        _ => format!("{target} {operator}= {}", right.argument()),
+        C::Increment if g.chance(0.5) => target.prefix(doubled),
+        C::Increment => target.postfix(doubled),
+        _ if g.planted(false, true) => target.set(target.with(operator, right)),
+        _ => target.update(operator, right),
     })
 }
 
 /// No call comes between the load and the store of a compound assignment, so it comes before both.
 fn update_after_call(g: &mut Generator) {
-    let scalar = g.arithmetic_type().max(Scalar::SignedChar);
-    let (ty, storage, name) = (Type::from(scalar).array(2), g.storage(), scalar.name());
-    let x = Lvalue::new(g.object(storage, &ty, None), &ty).maybe_indirect(g).follow(g, "[1]");
-    global!(g, "static int set@({name} *p) {{ return *p = 10; }}");
-    local!(g, "{x} = 1;\n{x} {}= set@(&{x});", g.pick(&["+", "-", "*"]));
-    observe(g, "stored", scalar, &x.to_string());
+    let scalar = g.arithmetic_type().max(SignedChar);
+    let array = any_object(g, array_of(scalar, 2), ());
+    let array = maybe_indirect(g, array);
+    let (x, p) = (follow_path(g, &array, "[1]"), Expr::token("p", pointer_to(scalar)));
+    let set = static_function(g, "set", Int, &p, returning(p.target().set(10)));
+    let operator = g.pick(&["+", "-", "*"]);
+    g.emit((x.set(1), x.update(operator, set.call(x.address()))));
+    observe(g, "stored", x);
 }
 
 /// An expression whose calls of `step` happen in an order that the language fixes.
-fn sequenced(g: &mut Generator, depth: usize, steps: &mut usize) -> String {
+fn sequenced(g: &mut Generator, depth: usize, steps: &mut usize) -> Expr {
     g.part(|g| {
         let operators = [
             C::Plain,
@@ -108,34 +106,32 @@ fn sequenced(g: &mut Generator, depth: usize, steps: &mut usize) -> String {
         let operator = if depth == 0 { C::Plain } else { g.choose(&operators) };
         let mut operand = |g: &mut Generator| sequenced(g, depth - 1, steps);
         match operator {
-            C::Logical => format!(
-                "{}({} {} {})",
-                g.pick(&["", "", "!"]),
-                operand(g),
-                g.pick(&["&&", "||"]),
-                operand(g)
-            ),
-            C::Conditional => format!("({} ? {} : {})", operand(g), operand(g), operand(g)),
-            C::Comma => format!("({}, {})", operand(g), operand(g)),
-            C::OmittedOperand => format!("({} ?: {})", operand(g), operand(g)),
-            C::Sizeof => format!("(int)sizeof({})", operand(g)),
-            C::StatementExpression => format!("({{ {}; {}; }})", operand(g), operand(g)),
+            C::Logical => {
+                let is_negated = g.pick(&[false, false, true]);
+                let both = operand(g).with(g.pick(&["&&", "||"]), operand(g));
+                if is_negated { !both } else { both }
+            }
+            C::Conditional => operand(g).select(operand(g), operand(g)),
+            C::Comma => operand(g).then(operand(g)),
+            C::OmittedOperand => operand(g).or_else(operand(g)),
+            C::Sizeof => operand(g).size().cast(Int),
+            C::StatementExpression => statement_expression((operand(g), operand(g))),
             _ => {
                 *steps += 1;
-                let call = format!("step({steps})");
+                let call = step(*steps);
                 g.variant(&[
                     (C::Plain, call.clone()),
-                    (C::Plain, format!("!{call}")),
-                    (C::Plain, format!("({call} > 2)")),
-                    (C::Multiplication, format!("({call} * 0)")),
-                    (C::Bitwise, format!("(0 & {call})")),
-                    (C::IntegerConstant, "0".into()),
-                    (C::IntegerConstant, "2".into()),
-                    (C::Floating, "0.5".into()),
-                    (C::Division, format!("({call} % 1)")),
-                    (C::Cast, format!("(unsigned char)({call} * 128)")),
-                    (C::Floating, format!("({call} * 0.125)")),
-                    (C::LongLong, format!("((long long){call} << 32)")),
+                    (C::Plain, !&call),
+                    (C::Plain, call.with(">", 2)),
+                    (C::Multiplication, call.with("*", 0)),
+                    (C::Bitwise, int(0) & &call),
+                    (C::IntegerConstant, int(0)),
+                    (C::IntegerConstant, int(2)),
+                    (C::Floating, 0.5.into()),
+                    (C::Division, call.with("%", 1)),
+                    (C::Cast, (&call * 128).cast(UnsignedChar)),
+                    (C::Floating, &call * 0.125),
+                    (C::LongLong, call.cast(LongLong) << 32),
                 ])
             }
         }
@@ -144,57 +140,66 @@ fn sequenced(g: &mut Generator, depth: usize, steps: &mut usize) -> String {
 
 fn short_circuits(g: &mut Generator) {
     let depth = g.between(1, 3);
-    let text = sequenced(g, depth, &mut 0);
+    let value = sequenced(g, depth, &mut 0);
     match g.choose(&[C::Plain, C::Plain, C::Condition, C::DiscardedValue]) {
-        C::Condition => local!(g, "if ({text}) step(100); else step(200);"),
-        C::DiscardedValue => local!(g, "{}{text};", g.pick(&["", "(void)"])),
-        _ => g.show("value", Scalar::Double, &text),
+        C::Condition => g.emit(if_else(value, step(100), step(200))),
+        C::DiscardedValue => discard(g, value),
+        _ => g.show("value", value.of_type(Double)),
     }
-    local!(g, "step(0);");
+    g.emit(step(0));
 }
 
 /// An operand with a side effect, in each place where a compiler might write it out twice or never.
 fn once(g: &mut Generator) {
-    local!(g, "int n = 1, a[4] = {{0, 1, 2, 3}}, *p = a + 1;");
-    local!(g, "ticks = 0;");
+    let (n, a) = (Expr::token("n", Int), Expr::token("a", array_of(Int, 4)));
+    let p = Expr::token("p", pointer_to(Int));
+    let counter = Counter::new(g);
+    g.emit(together((n.is(1), a.is(braces((0, 1, 2, 3))), p.is(&a + 1))));
+    let range = |first: i32, last: i32| Stmt::Case(int(first), Some(int(last)));
+    let [first, second] = names(Unsigned, ["a", "b"]);
+    let fields = structure("", together((first, second.declared().bits(5)))).named("unused");
     g.list(1, 2, |g, _| {
-        let x = g.pick(&["tick(1)", "n++", "(n += 1)", "(*p)++", "(tick(0), 1)", "a[tick(1)]"]);
-        let statement = g.variant(&[
-            (C::Plain, format!("{x};")),
-            (
-                C::Switch,
-                format!("switch ({x}) {{ case 0: step(0); case 5: break; case 1: step(1); }}"),
-            ),
-            (C::Switch, format!("switch ({x}) {{}}")),
-            (C::Switch, format!("switch ({x}) default: step(1);")),
-            (
-                C::CaseRange,
-                format!("switch ({x}) {{ case 5 ... 9: break; case 1 ... 4: step(1); }}"),
-            ),
-            (C::If, format!("if ({x}) {{}}")),
-            (C::If, format!("if ({x} && 0) step(99);")),
-            (C::If, format!("if ({x}, 0) step(99);")),
-            (C::Comparison, format!("step((unsigned){x} >= 0);")),
-            (C::Conditional, format!("step({x} ? 5 : 5);")),
-            (C::Conditional, format!("{x} ? (void)step(1) : (void)step(0);")),
-            (C::VoidPointer, format!("(void)&*(void *)(a + {x});")),
-            (C::Loop, format!("for ((void){x}; 0; (void)step(99)) ;")),
-            (C::OmittedOperand, format!("step({x} ?: 7);")),
-            (C::Bitwise, format!("step(({x} | -1) + 1);")),
-            (C::Division, format!("step({x} / 2);")),
-            (C::Division, format!("step({x} % 4);")),
-            (C::Floating, format!("step((unsigned long long)(double){x});")),
-            (C::Floating, format!("step((double)(unsigned long long){x});")),
-            (C::Bool, format!("step((_Bool){x});")),
-            (C::FunctionPointer, format!("step(({x} ? twice : negate)(3));")),
-            (C::CompoundLiteral, format!("(void)(int[]){{0, {x}}};")),
-            (C::BitField, format!("{{ struct {{ unsigned a, b : 5; }} unused = {{1, {x}}}; }}")),
-            (C::Vla, format!("{{ typedef char unused[{x}]; }}")),
-            (C::Expect, format!("step(__builtin_expect({x}, 1));")),
+        let x = &g.pick(&[
+            counter.tick(1),
+            n.postfix("++"),
+            n.with("+=", 1),
+            p.target().postfix("++"),
+            counter.tick(0).then(1),
+            a.at(counter.tick(1)),
         ]);
-        g.write(Scope::Block, statement);
+        let statement = g.variant(&[
+            (C::Plain, x.clone().into()),
+            (C::Switch, switch(x, (case(0), step(0), case(5), Stmt::Break, case(1), step(1)))),
+            (C::Switch, switch(x, ())),
+            (C::Switch, switch(x, unbraced((Stmt::Default, step(1))))),
+            (C::CaseRange, switch(x, (range(5, 9), Stmt::Break, range(1, 4), step(1)))),
+            (C::If, if_then(x, ())),
+            (C::If, if_then(x.with("&&", 0), step(99))),
+            (C::If, if_then(x.then(0), step(99))),
+            (C::Comparison, step(x.cast(Unsigned).with(">=", 0)).into()),
+            (C::Conditional, step(x.select(5, 5)).into()),
+            (C::Conditional, x.select(step(1).discarded(), step(0).discarded()).into()),
+            (C::VoidPointer, erased(&(&a + x)).target().address().discarded().into()),
+            (C::Loop, for_loop(x.discarded(), 0, step(99).discarded(), Stmt::Empty)),
+            (C::OmittedOperand, step(x.or_else(7)).into()),
+            (C::Bitwise, step((x | -1) + 1).into()),
+            (C::Division, step(x / 2).into()),
+            (C::Division, step(x % 4).into()),
+            (C::Floating, step(x.cast(Double).cast(UnsignedLongLong)).into()),
+            (C::Floating, step(x.cast(UnsignedLongLong).cast(Double)).into()),
+            (C::Bool, step(x.cast(Bool)).into()),
+            (C::FunctionPointer, step(x.select(twice(), negate()).call(3)).into()),
+            (
+                C::CompoundLiteral,
+                compound_literal(open_array(Int), braces((0, x))).discarded().into(),
+            ),
+            (C::BitField, block(fields.is(braces((1, x))))),
+            (C::Vla, block(Declaration::from(Char).array(x).named("unused").prefixed("typedef"))),
+            (C::Expect, step(call("__builtin_expect", Long, (x, 1))).into()),
+        ]);
+        g.emit(statement);
     });
-    show!(g, "evaluations", "ticks * 100 + n * 10 + a[1]");
+    observe(g, "evaluations", counter.count * 100 + n * 10 + a.at(1));
 }
 
 /// `a = b = c`: each assignment has the value that its left side then holds.
@@ -205,42 +210,48 @@ fn chain(g: &mut Generator) {
         let right = slot.storable(g, value.clone());
         let range = right.range.converted(right.scalar(), slot.scalar);
         let range = range.filter(|it| slot.range().contains(*it)).unwrap_or(slot.range());
-        value = Expr::written(slot.lvalue.operand(), slot.scalar).with("=", right).within(range);
+        value = slot.lvalue.of_type(slot.scalar).set(right).within(range);
         if slot.width.is_some() {
-            value = value.clone().wrapped(|it| Kind::Cast(slot.scalar.into(), it));
+            value = value.cast(slot.scalar).within(range);
         }
         slot
     });
-    g.show("result", value.scalar(), &value.argument());
+    g.show("result", value);
     slots.iter().for_each(|slot| slot.show(g));
 }
 
 /// Values that nobody uses must leave nothing behind, however often they are computed.
 fn discarded(g: &mut Generator) {
     let ty = match g.uses(C::LongDouble, 0.3) {
-        true => Scalar::LongDouble,
+        true => LongDouble,
         false => g.arithmetic_type(),
     };
-    let name = ty.name();
-    global!(g, "static {name} f@(void) {{ return tick(1); }}");
-    local!(g, "{name} x = 1, y = 0;");
-    local!(g, "int i;");
-    let head = format!("for (ticks = i = 0; i < 10; i++{}) ", g.pick(&["", ", f@()", ", x"]));
-    nest(g, &head, "", |g| {
-        g.list(1, 3, |g, _| {
-            let value = g.pick(&["f@()", "x", "y = x", "y++", "x + f@()", "-x", "y += f@()"]);
-            let statement = g.variant(&[
-                (C::Plain, value.to_string()),
-                (C::Cast, format!("(void)({value})")),
-                (C::Comma, format!("{value}, tick(0)")),
-                (C::Conditional, format!("i & 1 ? (void)({value}) : (void)0")),
-                (C::OneVoidOperand, format!("i & 1 ? (void)0 : ({value})")),
-                (C::Logical, format!("i & 1 && ({value})")),
-                (C::StatementExpression, format!("({{ {value}; {value}; }})")),
-            ]);
-            local!(g, "{statement};");
-        });
-    });
-    observe(g, "sum", ty, "x + y");
-    show!(g, "evaluations", "ticks");
+    let counter = Counter::new(g);
+    let call = static_function(g, "f", ty, (), returning(counter.tick(1))).call(());
+    let ([x, y], i) = (names(ty, ["x", "y"]), Expr::token("i", Int));
+    g.emit((together((x.is(1), y.is(0))), i.declared()));
+    let next = chained(",", (i.postfix("++"), g.pick(&[None, Some(&call), Some(&x)])));
+    let values =
+        [call.clone(), x.clone(), y.set(&x), y.postfix("++"), &x + &call, -&x, y.with("+=", &call)];
+    nest(
+        g,
+        |body| for_loop(i.set(0), i.with("<", 10), next, body),
+        |g| {
+            g.list(1, 3, |g, _| {
+                let (value, is_odd, nothing) = (g.pick(&values), &i & 1, int(0).discarded());
+                let statement = g.variant(&[
+                    (C::Plain, value.clone()),
+                    (C::Cast, value.discarded()),
+                    (C::Comma, value.then(counter.tick(0))),
+                    (C::Conditional, is_odd.select(value.discarded(), &nothing)),
+                    (C::OneVoidOperand, is_odd.select(&nothing, &value)),
+                    (C::Logical, is_odd.with("&&", &value)),
+                    (C::StatementExpression, statement_expression((&value, &value))),
+                ]);
+                g.emit(statement);
+            });
+        },
+    );
+    observe(g, "sum", x + y);
+    counter.observe(g);
 }

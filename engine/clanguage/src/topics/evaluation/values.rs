@@ -5,21 +5,19 @@ use crate::topics::shared::*;
 
 pub fn of_structs(g: &mut Generator) {
     let kind = if g.uses(C::Union, 0.3) { RecordKind::Union } else { RecordKind::Struct };
-    let (ty, storage) = (g.record_type(kind, 4), g.storage());
-    let source = g.object(storage, &ty, None);
-    fill(g, &ty, &source);
-    local!(g, "ticks = 0;");
-    let source = if g.chance(0.5) { format!("(&{source})[tick(0)]") } else { source };
-    let mut value = Expr::written(source, ty.clone());
+    let ty = g.record_type(kind, 4);
+    let source = any_object(g, &ty, ());
+    fill(g, &source);
+    let counter = Counter::new(g);
+    let mut value = if g.chance(0.5) { source.address().at(counter.tick(0)) } else { source };
     g.list(1, 3, |g, _| {
         value = match g.uses(C::Conditional, 0.2) {
             true => {
                 let other = filled(g, &ty);
-                let ways = [
-                    format!("(tick(1) ? {value} : {other})"),
-                    format!("(tick(0) ? {other} : {value})"),
-                ];
-                Expr::written(g.pick(&ways), ty.clone())
+                g.pick(&[
+                    counter.tick(1).select(&value, &other),
+                    counter.tick(0).select(&other, &value),
+                ])
             }
             false => wrapped(g, value.clone(), Mode::RUN_TIME),
         };
@@ -28,15 +26,15 @@ pub fn of_structs(g: &mut Generator) {
     let leaf = g.pick(&leaves);
     let is_read =
         g.uses(C::MemberAccess, 0.5) && (!leaf.path.contains('[') || g.take(C::TemporaryArray));
-    match leaf.ty.scalar().filter(|_| is_read) {
-        Some(scalar) => g.show("member", scalar, &format!("{value}{}", leaf.path)),
-        None if g.uses(C::DiscardedValue, 0.15) => local!(g, "{value};"),
-        None => {
-            let copy = g.variable(ty.clone(), &value.argument());
-            show_leaves(g, "copy", &ty, &copy);
-        }
+    if is_read && leaf.ty.scalar().is_some() {
+        g.show("member", value.part(&leaf.path));
+    } else if g.uses(C::DiscardedValue, 0.15) {
+        g.emit(value);
+    } else {
+        let copy = g.variable(ty, value);
+        observe_leaves(g, "copy", &copy);
     }
-    show!(g, "evaluations", "ticks");
+    counter.observe(g);
 }
 
 /// A value from whatever is in scope.
@@ -57,32 +55,35 @@ pub fn of_any_type(g: &mut Generator) {
     let leaf = g.pick(&leaves);
     match leaf.ty.scalar() {
         _ if g.uses(C::Condition, 0.2) => use_as_condition(g, &value),
-        Some(scalar) => g.show("reached", scalar, &format!("(*{}){}", value.operand(), leaf.path)),
+        Some(_) => g.show("reached", value.target().part(&leaf.path)),
         None => g.keep(value),
     }
 }
 
 /// A struct's new value is complete before it replaces the old one that it is computed from.
 pub fn self_assignment(g: &mut Generator) {
-    let (scalar, count) = (g.arithmetic_type().max(Scalar::SignedChar), g.between(2, 5));
+    let (scalar, count) = (g.arithmetic_type().max(SignedChar), g.between(2, 5));
     let ty =
         g.struct_of((0..count).map(|index| Member::new(format!("m{index}"), scalar)).collect());
-    let reversed = |object: &str| {
-        (0..count).rev().map(|index| format!("{object}m{index}")).collect::<Vec<_>>().join(", ")
+    let reversed = |member: &dyn Fn(&str) -> Expr| {
+        braces(Vec::from_iter((0..count).rev().map(|index| member(&format!("m{index}")))))
     };
-    let storage = g.storage();
-    let name = g.object(storage, &ty, None);
-    fill(g, &ty, &name);
-    match g.choose(&[C::Plain, C::Pointer, C::CompoundLiteral]) {
-        C::CompoundLiteral => local!(g, "{name} = ({ty}){{{}}};", reversed(&format!("{name}."))),
+    let (object, r) = (any_object(g, &ty, ()), Expr::token("r", &ty));
+    fill(g, &object);
+    let value = match g.choose(&[C::Plain, C::Pointer, C::CompoundLiteral]) {
+        C::CompoundLiteral => compound_literal(&ty, reversed(&|it| object.member(it))),
         C::Pointer => {
-            global!(g, "static {ty} f@({ty} *x) {{ {ty} r = {{{}}}; return r; }}", reversed("x->"));
-            local!(g, "{name} = f@(&{name});");
+            let x = Expr::token("x", pointer_to(&ty));
+            let body = (r.is(reversed(&|it| x.arrow(it))), returning(r));
+            static_function(g, "f", &ty, &x, body).call(object.address())
         }
         _ => {
-            global!(g, "static {ty} f@({ty} x) {{ {ty} r = {{{}}}; return r; }}", reversed("x."));
-            local!(g, "{name} = f@(f@(f@({name})));");
+            let x = Expr::token("x", &ty);
+            let body = (r.is(reversed(&|it| x.member(it))), returning(r));
+            let f = static_function(g, "f", &ty, &x, body);
+            f.call(f.call(f.call(&object)))
         }
-    }
-    show_leaves(g, "reversed", &ty, &name);
+    };
+    g.emit(object.set(value));
+    observe_leaves(g, "reversed", &object);
 }

@@ -17,8 +17,8 @@ fn near_misses(ty: &Type) -> Vec<Type> {
                 return vec![Type::Void.pointer()];
             }
             if !matches!(target.plain(), Type::Function(_) | Type::Array(..)) {
-                targets.push(Type::clone(target).qualified(Qualifier::Const));
-                targets.push(Type::clone(target).qualified(Qualifier::Volatile));
+                targets.push(Type::clone(target).qualified(Const));
+                targets.push(Type::clone(target).qualified(Volatile));
             }
             targets.into_iter().map(Type::pointer).collect()
         }
@@ -27,7 +27,7 @@ fn near_misses(ty: &Type) -> Vec<Type> {
             others.chain([Type::clone(element).array(9)]).collect()
         }
         Type::Function(function) => {
-            let longer = [&function.parameters[..], &[Scalar::Int.into()]].concat();
+            let longer = [&function.parameters[..], &[Int.into()]].concat();
             let others = near_misses(&function.returns).into_iter();
             let others = others.map(|it| Type::function(it, function.parameters.clone()));
             others.chain([Type::function(function.returns.clone(), longer)]).collect()
@@ -44,21 +44,18 @@ pub fn selection(g: &mut Generator) {
         Type::Array(element, _) => (Type::clone(element).pointer(), true),
         _ => (ty.clone(), false),
     };
-    let qualifier = g.variant(&[
-        (C::Plain, None),
-        (C::Const, Some(Qualifier::Const)),
-        (C::Volatile, Some(Qualifier::Volatile)),
-    ]);
+    let qualifier =
+        g.variant(&[(C::Plain, None), (C::Const, Some(Const)), (C::Volatile, Some(Volatile))]);
     let declared = qualifier.map_or(ty.clone(), |it| ty.clone().qualified(it));
-    let object = g.object(Storage::Internal, &declared, None);
+    let object = g.object(Storage::Internal, &declared, ());
     let record = g.struct_of(vec![Member::new("m", ty.clone())]);
     let controlling = g.variant(&[
         (C::Plain, object.clone()),
         (C::Plain, object.clone()),
-        (C::AddressOf, format!("*&{object}")),
-        (C::Comma, format!("((void)0, {object})")),
-        (C::Cast, format!("({})0", if is_array { &selected } else { &declared })),
-        (C::Struct, format!("((const {record} *)0)->m")),
+        (C::AddressOf, object.address().target()),
+        (C::Comma, int(0).discarded().then(&object)),
+        (C::Cast, int(0).cast(if is_array { &selected } else { &declared })),
+        (C::Struct, null(qualified(Const, record)).arrow("m")),
     ]);
     let mut types = near_misses(&selected);
     types.truncate(g.between(1, 6));
@@ -66,94 +63,116 @@ pub fn selection(g: &mut Generator) {
     if let Some(qualifier) = qualifier.filter(|_| g.chance(0.6)) {
         types.insert(g.below(2) * types.len(), selected.clone().qualified(qualifier));
     }
-    let mut associations: Vec<_> =
-        types.iter().enumerate().map(|(index, it)| format!("{it}: {index}")).collect();
-    associations.insert(g.below(associations.len() + 1), "default: -1".into());
-    show!(g, "selected", "_Generic({controlling}, {})", associations.join(", "));
+    let mut associations =
+        Vec::from_iter(types.iter().enumerate().map(|(index, it)| on_type(it, index)));
+    associations.insert(g.below(associations.len() + 1), by_default(-1));
+    observe(g, "selected", controlling.generic(associations));
     if g.uses(C::TypesCompatible, 0.3) {
-        show!(g, "compatible", "__builtin_types_compatible_p({declared}, {})", g.pick(&types));
+        let other = g.pick(&types);
+        observe(g, "compatible", call("__builtin_types_compatible_p", Int, (declared, other)));
     }
     match g.sometimes(0.3, &[C::Assignment, C::Call]) {
         C::Assignment => {
-            local!(g, "int a = 0, b = 0;");
-            local!(g, "_Generic(a++, int: b, default: a++) = 5;");
-            show!(g, "assigned", "10 * a + b");
+            let [a, b] = names(Int, ["a", "b"]);
+            let chosen = a.postfix("++").generic([on_type(Int, &b), by_default(a.postfix("++"))]);
+            g.emit((together((a.is(0), b.is(0))), chosen.set(5)));
+            observe(g, "assigned", int(10) * a + b);
         }
-        C::Call => show!(g, "called", "_Generic({object}, {selected}: twice, default: negate)(4)"),
+        C::Call => {
+            let callee = object.generic([on_type(selected, twice()), by_default(negate())]);
+            observe(g, "called", callee.call(4));
+        }
         _ => {}
     }
 }
 
+/// `ty` without a qualifier, with `const`, with `volatile`, and with both.
+fn each_qualified(ty: &Type) -> [Type; 4] {
+    let volatile = qualified(Volatile, ty);
+    [ty.clone(), qualified(Const, ty), volatile.clone(), qualified(Const, volatile)]
+}
+
+/// For a pointer to each of `targets`, the name of its type.
+fn pointer_names(targets: impl IntoIterator<Item = Type>) -> Vec<Association> {
+    let pointers = targets.into_iter().map(Type::pointer);
+    pointers.map(|it| on_type(&it, string(&it.to_string()))).collect()
+}
+
 /// The type of `?:` between pointers, null pointer constants and pointers to `void`.
 pub fn pointer_conditional(g: &mut Generator) {
-    let name = g.arithmetic_type().name();
-    let qualifiers = ["", "const ", "volatile ", "const volatile "];
+    let (numbers, voids) =
+        (each_qualified(&g.arithmetic_type().into()), each_qualified(&Type::Void));
     let mut typed = Vec::new();
     let mut operand = |g: &mut Generator, may_be_null: bool| match g.below(4) {
-        0 if may_be_null => g
-            .pick(&[
-                "0",
-                "(void *)0",
-                "(void *)(1 - 1)",
-                "(const void *)0",
-                "(void *)(char *)0",
-                "0L",
-                "'\\0'",
-            ])
-            .into(),
+        0 if may_be_null => g.pick(&[
+            int(0),
+            null(Type::Void),
+            erased(&(int(1) - 1)),
+            null(qualified(Const, Type::Void)),
+            erased(&null(Char)),
+            Expr::constant(Long, 0),
+            Expr::token("'\\0'", Int),
+        ]),
         kind => {
-            let target =
-                format!("{}{}", g.pick(&qualifiers), if kind == 1 { "void" } else { name });
-            let pointer = g.variable(Type::Named(target).pointer(), "0");
+            let target = g.pick(if kind == 1 { &voids } else { &numbers });
+            let pointer = g.variable(target.pointer(), 0);
             typed.extend((kind != 1).then(|| pointer.clone()));
             pointer
         }
     };
     let mut operands = [false, true].map(|may_be_null| operand(g, may_be_null));
     operands.rotate_left(g.below(2));
-    let targets =
-        [name, "void"].into_iter().flat_map(|it| qualifiers.map(|q| format!("{q}{it} *")));
-    let associations: Vec<_> = targets.map(|it| format!("{it}: \"{it}\"")).collect();
     let [a, b] = operands;
     if typed.is_empty() || !g.chance(0.3) {
-        let selection = format!("_Generic(1 ? {a} : {b}, {})", associations.join(", "));
-        return g.print("type", "%s", &selection);
+        let names = pointer_names(numbers.into_iter().chain(voids));
+        return g.print("type", "%s", int(1).select(a, b).generic(names));
     }
     // The operands keep their own types.
-    show!(g, "is-null", "!(opaque(1) ? {a} : {b})");
-    typed.iter().for_each(|pointer| show_size!(g, "operand.size", "sizeof *{pointer}"));
+    observe(g, "is-null", !opaque(1).select(a, b));
+    typed.iter().for_each(|it| observe_size(g, "operand.size", it.target().bare_size()));
 }
 
 /// Qualifiers pass from a struct to its members and through `typeof`, and no value keeps them.
 pub fn qualifiers(g: &mut Generator) {
-    let (name, all) = (g.arithmetic_type().name(), ["", "const ", "volatile ", "const volatile "]);
-    let [inner, outer] = [(); 2].map(|()| g.pick(&all));
-    global!(g, "typedef {inner}{name} T@, A@[2];");
-    global!(g, "struct S@ {{ T@ m; A@ a; struct {{ T@ m; }} in; T@ *p; }};");
-    local!(g, "extern {outer}struct S@ s@, *p@;");
-    local!(g, "extern {outer}A@ a@;");
-    local!(g, "extern {outer}T@ x@;");
-    write_after(g, format!("{outer}struct S@ s@, *p@;\n{outer}A@ a@;\n{outer}T@ x@;"));
-    let associations = all.map(|it| format!("{it}{name} *: \"{it}\"")).join(", ");
+    let all = each_qualified(&g.arithmetic_type().into());
+    let (inner, outer) = (Declaration::from(g.pick(&all)), g.below(all.len()));
+    let with_outer = |ty: &Type| each_qualified(ty)[outer].clone();
+    let (number, pair) = (inner.named(&g.name("T")), inner.array(2).named(&g.name("A")));
+    global(g, together((&number, &pair)).prefixed("typedef"));
+    let (number, pair) = (number.alias(), pair.alias());
+    let (m, p) = (Expr::token("m", &number), Expr::token("p", pointer_to(&number)));
+    let record =
+        global_struct(g, "S", (&m, Expr::token("a", &pair), structure("", &m).named("in"), p));
+    let (s, p) = (fresh(g, "s", with_outer(&record)), fresh(g, "p", with_outer(&record).pointer()));
+    let (a, x) = (fresh(g, "a", with_outer(&pair)), fresh(g, "x", with_outer(&number)));
+    for declaration in [together((&s, &p)), a.declared(), x.declared()] {
+        g.emit(declaration.prefixed("extern"));
+        global_after(g, declaration);
+    }
+    let associations = [pointer_names(all), vec![by_default(string("other"))]].concat();
+    let null_like = |operand: Expr| int(0).cast(type_of(operand).pointer());
     g.list(1, 3, |g, _| {
-        let lvalue =
-            g.pick(&["x@", "s@.m", "p@->in.m", "s@.a[1]", "*a@", "*p@->p", "(1 ? p@ : 0)->m"]);
-        let pointer = g.variant(&[
-            (C::Plain, format!("&{lvalue}")),
-            (C::Plain, format!("&{lvalue}")),
-            (C::Decay, "p@->a".into()),
-            (C::Decay, "a@ + 1".into()),
-            (C::CompoundLiteral, format!("&({outer}T@){{0}}")),
-            (C::Conditional, format!("1 ? &{lvalue} : (T@ *)0")),
-            (C::Typeof, format!("(__typeof__({lvalue}) *)0")),
-            (C::Typeof, format!("(__typeof__((void)0, {lvalue}) *)0")),
-            (C::Typeof, format!("(__typeof__(({outer}T@)0) *)0")),
-            (C::Typeof, format!("(__typeof__(1 ? {lvalue} : x@) *)0")),
+        let lvalue = g.pick(&[
+            x.clone(),
+            s.member("m"),
+            p.arrow("in").member("m"),
+            s.member("a").at(1),
+            a.target(),
+            p.arrow("p").target(),
+            int(1).select(&p, 0).arrow("m"),
         ]);
-        g.print(
-            "qualifiers",
-            "[%s]",
-            &format!("_Generic({pointer}, {associations}, default: \"other\")"),
-        );
+        let pointer = g.variant(&[
+            (C::Plain, lvalue.address()),
+            (C::Plain, lvalue.address()),
+            (C::Decay, p.arrow("a")),
+            (C::Decay, &a + 1),
+            (C::CompoundLiteral, compound_literal(&x.ty, 0).address()),
+            (C::Conditional, int(1).select(lvalue.address(), null(&number))),
+            (C::Typeof, null_like(lvalue.clone())),
+            (C::Typeof, null_like(int(0).discarded().then(&lvalue))),
+            (C::Typeof, null_like(int(0).cast(&x.ty))),
+            (C::Typeof, null_like(int(1).select(&lvalue, &x))),
+        ]);
+        g.print("qualifiers", "%s", pointer.generic(associations.clone()));
     });
 }

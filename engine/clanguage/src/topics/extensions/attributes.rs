@@ -2,189 +2,217 @@
 
 use crate::topics::shared::*;
 
-/// Declares `name` after the storage class `class`, with an attribute that applies to it.
-pub fn declare_with(
+/// `declaration` with an attribute that applies to what it declares.
+pub fn with_attribute(
     g: &mut Generator,
-    class: &str,
-    ty: &Type,
-    name: &str,
-    attribute: &str,
-) -> String {
+    declaration: Declaration,
+    mut own: Attribute,
+) -> Declaration {
     g.part(|g| {
-        let attribute = match (g.chance(0.2), attribute.split_once('(')) {
-            (false, _) => attribute.to_string(),
-            (true, Some((word, arguments))) => format!("__{word}__({arguments}"),
-            (true, None) => format!("__{attribute}__"),
-        };
+        if g.chance(0.2) {
+            own.name = format!("__{}__", own.name);
+        }
         if g.uses(C::StandardAttribute, 0.35) {
+            let list =
+                Specifier::Standard(vec![Attribute { name: format!("gnu::{}", own.name), ..own }]);
             return match g.chance(0.5) {
-                true => format!("[[gnu::{attribute}]] {class}{}", ty.declare(name)),
-                false => format!("{class}{}", ty.declare(&format!("{name} [[gnu::{attribute}]]"))),
+                true => declaration.prefixed(list),
+                false => declaration.derived(Step::After(list)),
             };
         }
-        let list = g.pick(&[attribute.clone(), attribute.clone(), format!("unused, {attribute}")]);
-        let gnu =
-            format!("{}(({list}))", g.pick(&["__attribute__", "__attribute__", "__attribute"]));
-        let (specifiers, declarator) = ty.split(name);
+        let list = (g.pick(&[None, None, Some("unused")]), own).nodes();
+        let list = Specifier::Gnu(g.pick(&["__attribute__", "__attribute__", "__attribute"]), list);
         match g.below(3) {
-            0 => format!("{class}{specifiers} {declarator} {gnu}"),
-            1 => format!("{gnu} {class}{specifiers} {declarator}"),
-            _ => format!("{class}{specifiers} {gnu} {declarator}"),
+            0 => declaration.suffixed(list),
+            1 => declaration.prefixed(list),
+            _ => declaration.specified(list),
         }
     })
 }
 
+fn aligned(g: &mut Generator) -> Attribute {
+    let bytes = [int(8), int(2), int(16), int(32), int(2) * 2, type_name(Int).size()];
+    attribute("aligned", bytes.get(g.below(bytes.len() + 1)))
+}
+
 /// `packed` and `aligned` on a struct, on its members and on their typedefs.
 pub fn on_members(g: &mut Generator) {
-    let aligned = |g: &mut Generator| {
-        format!(
-            "aligned{}",
-            g.pick(&["(8)", "(2)", "(16)", "(32)", "(2 * 2)", "(sizeof(int))", ""])
-        )
-    };
     let members = g.list(1, 3, |g, index| {
         let (base, name) = (g.leaf_type(), format!("m{index}"));
-        let ty = derived_type(g, base, 1);
-        let declaration = match g.choose(&[
-            C::Plain,
-            C::Packed,
-            C::Packed,
-            C::Aligned,
-            C::Alignas,
-            C::AlignedTypedef,
-        ]) {
-            C::Packed => declare_with(g, "", &ty, &name, "packed"),
+        let member = Declaration::from(derived_type(g, base, 1)).named(&name);
+        let ways = [C::Plain, C::Packed, C::Packed, C::Aligned, C::Alignas, C::AlignedTypedef];
+        let member = match g.choose(&ways) {
+            C::Packed => with_attribute(g, member, "packed".into()),
             C::Aligned => {
                 let attribute = aligned(g);
-                declare_with(g, "", &ty, &name, &attribute)
+                with_attribute(g, member, attribute)
             }
-            C::Alignas => format!(
-                "_Alignas({}) {}",
-                g.pick(&["16", "32", "0", "long double"]),
-                ty.declare(&name)
-            ),
+            C::Alignas => {
+                member.prefixed(alignas(g.pick(&[int(16), int(32), int(0), type_name(LongDouble)])))
+            }
             C::AlignedTypedef => {
-                let alias = g.name("T");
-                global!(g, "typedef {} __attribute__(({}));", ty.declare(&alias), aligned(g));
-                format!("{alias} {name}")
+                let alias = member.named(&g.name("T")).suffixed(gnu(aligned(g)));
+                Declaration::from(typedef(g, Scope::File, alias)).named(&name)
             }
-            _ => ty.declare(&name),
+            _ => member,
         };
-        format!("char c{index}; {declaration};")
+        (Expr::token(format!("c{index}"), Char).declared(), member)
     });
     let attribute = match g.sometimes(0.4, &[C::Packed, C::Aligned]) {
-        C::Packed => " __attribute__((packed))".into(),
-        C::Aligned => format!(" __attribute__(({}))", aligned(g)),
-        _ => String::new(),
+        C::Packed => Some(gnu("packed")),
+        C::Aligned => Some(gnu(aligned(g))),
+        _ => None,
     };
-    let (before, after) = if g.chance(0.5) { (&*attribute, "") } else { ("", &*attribute) };
-    let keyword = g.variant(&[
-        (C::Plain, "struct"),
-        (C::Plain, "struct"),
-        (C::Plain, "struct"),
-        (C::Union, "union"),
-    ]);
-    global!(g, "{keyword}{before} R@ {{ {} }}{after} object@;", members.join(" "));
-    show_size!(g, "size", "sizeof(object@)");
-    show_size!(g, "alignment", "__alignof__({keyword} R@)");
-    for index in 0..members.len() {
-        show_size!(g, &format!("offset.m{index}"), "(char *)&object@.m{index} - (char *)&object@");
+    let (before, after) = if g.chance(0.5) { (attribute, None) } else { (None, attribute) };
+    let plain = (C::Plain, RecordKind::Struct);
+    let kind = g.variant(&[plain, plain, plain, (C::Union, RecordKind::Union)]);
+    let record = Specifier::Record(Tagged::new(&g.name("R"), before), kind, stmts(&members));
+    let declared = Declaration::from(record).specified(after).named(&g.name("object"));
+    let object = declared.expr();
+    global(g, declared);
+    observe_size(g, "size", object.size());
+    observe_size(g, "alignment", type_name(&object.ty).parenthesised().prefix("__alignof__"));
+    for (_, Declaration { name, .. }) in members {
+        observe_size(g, &format!("offset.{name}"), offset_in(&object.member(&name), &object));
     }
 }
 
 /// `cleanup` runs at the end of the variable's scope, in reverse order, after a result is computed.
 pub(super) fn cleanup(g: &mut Generator) {
     let returns = g.arithmetic_type();
-    define(g, &format!("static {} f@(void)", returns.name()), |g| {
-        g.list(1, 3, |g, index| {
-            let base = g.arithmetic_type().into();
-            let (ty, name, handler) = (derived_type(g, base, 2), g.name("v"), g.name("leave"));
-            global!(g, "static double {handler}(void *it) {{ return step({index}) * 1.5; }}");
-            let declaration = declare_with(g, "", &ty, &name, &format!("cleanup({handler})"));
-            match g.sometimes(0.5, &[C::ForDeclaration, C::Shadowing, C::Goto, C::BackwardGoto, C::Return, C::StatementExpression]) {
- C::Goto => local!(g, "{{ {declaration}; if (step(50)) goto out_{name}; step(99); }}\nout_{name}: step(51);"),
- C::BackwardGoto => local!(g, "int n_{name} = 0;\nagain_{name}: ;\n{declaration};\nif (!n_{name}++) goto again_{name};"),
- C::Return => local!(g, "{{ {declaration}; if (opaque({})) return step(60); }}", g.below(2)),
- C::StatementExpression => local!(g, "step(({{ {declaration}; step(70) + 1; }}));"),
-                C::ForDeclaration => local!(g, "for ({declaration}; step(20);) break;"),
-                C::Shadowing => local!(g, "{{ {declaration}; step(30); }}"),
-                _ => local!(g, "{declaration};"),
-            }
-        });
-        local!(g, "return step(40);");
+    let head = static_head(g, "f", returns, ());
+    let function = define(g, &head, |g| {
+        g.list(1, 3, cleaned_up);
+        g.emit(returning(step(40)));
     });
-    g.show("result", returns, "f@()");
+    g.show("result", function.call(()));
+}
+
+/// A variable whose cleanup prints `index`, and some way to leave its scope.
+fn cleaned_up(g: &mut Generator, index: usize) {
+    let base = g.arithmetic_type().into();
+    let variable = Declaration::from(derived_type(g, base, 2)).named(&g.name("v"));
+    let it = Expr::token("it", pointer_to(Type::Void));
+    let handler = static_function(g, "leave", Double, it, returning(step(index) * 1.5));
+    let declaration = with_attribute(g, variable, attribute("cleanup", handler));
+    let (to, n) = (g.local_name("to"), fresh(g, "n", Int));
+    let ways = [
+        C::ForDeclaration,
+        C::Shadowing,
+        C::Goto,
+        C::BackwardGoto,
+        C::Return,
+        C::StatementExpression,
+    ];
+    let statements = match g.sometimes(0.5, &ways) {
+        C::Goto => stmts((
+            block((declaration, if_then(step(50), goto(&to)), step(99))),
+            label(&to),
+            step(51),
+        )),
+        C::BackwardGoto => {
+            stmts((n.is(0), label(&to), declaration, if_then(!n.postfix("++"), goto(&to))))
+        }
+        C::Return => stmts(block((declaration, if_then(opaque(g.below(2)), returning(step(60)))))),
+        C::StatementExpression => stmts(step(statement_expression((declaration, step(70) + 1)))),
+        C::ForDeclaration => stmts(for_loop(declaration, step(20), (), Stmt::Break)),
+        C::Shadowing => stmts(block((declaration, step(30)))),
+        _ => stmts(declaration),
+    };
+    g.emit(statements);
 }
 
 /// Attributes that change nothing that a program can see must still be accepted.
 pub(super) fn harmless(g: &mut Generator) {
     g.list(1, 2, |g, _| {
         let (name, base) = (g.name("a"), g.leaf_type());
-        let ty = derived_type(g, base, 2);
+        let (ty, number) = (derived_type(g, base, 2), Expr::token(&name, Int));
         let unused = g.pick(&[
-            "__attribute__((unused))",
-            "__attribute__(())",
-            "__attribute__((unused)) __attribute__((__unused__,))",
+            vec![gnu("unused")],
+            vec![gnu(())],
+            vec![gnu("unused"), gnu(("__unused__", ""))],
         ]);
+        let standard = vec![Specifier::Standard("maybe_unused".nodes())];
         let unused = g.variant(&[
-            (C::Plain, unused),
-            (C::Plain, unused),
-            (C::StandardAttribute, "[[maybe_unused]]"),
+            (C::Plain, &unused),
+            (C::Plain, &unused),
+            (C::StandardAttribute, &standard),
         ]);
-        let is_gnu = !unused.starts_with('[');
+        let is_gnu = *unused != standard;
         match g.below(7) {
-            0 => {
-                let attribute = g.pick(&[
-                    "noinline",
-                    "const",
-                    "cold",
-                    "used",
-                    "nothrow",
-                    "warn_unused_result",
-                    "visibility(\"hidden\")",
-                    "pure",
-                    "deprecated(\"a\" \"b\")",
-                    "aligned(16)",
-                    "unknown_to_all(1, 2)",
-                    "section(\".text.other\")",
-                ]);
-                let function = Type::function(Scalar::Int.into(), Vec::new());
-                global!(g, "{};", declare_with(g, "", &function, &name, attribute));
-                global!(g, "int {name}(void) {{ return 4; }}");
-                return show!(g, "call", "{name}()");
-            }
+            0 => return on_function(g, &name),
             1 => {
-                global!(
+                let (x, n) = (Expr::token("x", ty.pointer()), Expr::token("n", Int));
+                let function = static_function(
                     g,
-                    "static int {name}({unused} {}, int n) {{ return n; }}",
-                    ty.clone().pointer().declare("x")
+                    "a",
+                    Int,
+                    (x.declared().prefixed(unused), &n),
+                    returning(&n),
                 );
-                return show!(g, "call", "{name}(0, 4)");
+                return observe(g, "call", function.call((0, 4)));
             }
-            2 => local!(g, "enum {unused} {{ {name} {unused} = 3 }};"),
-            3 if is_gnu => local!(
-                g,
-                "int * {unused} const first_{name} = 0, {unused} ({unused} *{name})(void);"
-            ),
+            2 => {
+                let constants = vec![number.is(3).suffixed(unused)];
+                let list = Enumerators { constants, ..Enumerators::default() };
+                g.emit(Declaration::from(Specifier::Enum(Tagged::new("", unused), list)));
+            }
+            3 if is_gnu => {
+                let before = || unused.iter().rev().cloned().map(Step::Before);
+                let mut first = Declaration::from(Int).named(&g.name("first")).is(0);
+                first.steps.extend([Step::Before(Const.into())].into_iter().chain(before()));
+                first.steps.push(Step::Pointer);
+                let mut second = Declaration::from(Int).function(()).named(&name);
+                second.steps.splice(
+                    0..0,
+                    [Step::Pointer].into_iter().chain(before()).chain([Step::Parentheses]),
+                );
+                second.steps.extend(before());
+                g.emit(together((first, second)));
+            }
             4 => {
-                let (label, fall) = if is_gnu {
-                    (format!("l_{name}: {unused}"), "__attribute__((fallthrough))")
-                } else {
-                    (format!("{unused} l_{name}:"), "[[fallthrough]]")
+                let attributed = |item: Stmt| unused.iter().rev().fold(item, Stmt::attributed);
+                let (name, fall) = (g.local_name("unused"), "fallthrough".nodes());
+                let (labelled, fall) = match is_gnu {
+                    true => ((label(&name), attributed(Stmt::Empty)), gnu(fall)),
+                    false => ((attributed(label(&name)), Stmt::Empty), Specifier::Standard(fall)),
                 };
-                local!(g, "int {name} = 0;");
-                local!(
-                    g,
-                    "switch ({name}) {{ case 0: step(1); {fall}; case 1: {label}; step(2); }}"
-                );
+                let body =
+                    (case(0), step(1), Stmt::Empty.attributed(&fall), case(1), labelled, step(2));
+                g.emit((number.is(0), switch(&number, body)));
             }
-            5 => local!(g, "struct {unused} {{ {unused} {}; }} {name};", ty.declare("m")),
+            5 => {
+                let member = stmts(Expr::token("m", ty).declared().prefixed(unused));
+                let record = Specifier::Record(Tagged::new("", unused), RecordKind::Struct, member);
+                g.emit(Declaration::from(record).named(&name));
+            }
             _ => {
                 let scope = g.pick(&[Scope::Block, Scope::File]);
-                let declaration = declare_with(g, "", &ty, &name, "unused");
-                g.write(scope, format!("{declaration};"));
+                let declaration = with_attribute(g, number.of_type(ty).declared(), "unused".into());
+                g.emit_in(scope, declaration);
             }
         }
-        show_size!(g, "size", "sizeof({name})");
+        observe_size(g, "size", number.size());
     });
+}
+
+fn on_function(g: &mut Generator, name: &str) {
+    let attribute = g.pick(&[
+        "noinline".into(),
+        "const".into(),
+        "cold".into(),
+        "used".into(),
+        "nothrow".into(),
+        "warn_unused_result".into(),
+        attribute("visibility", string("hidden")),
+        "pure".into(),
+        attribute("deprecated", concatenated((string("a"), string("b")))),
+        attribute("aligned", 16),
+        attribute("unknown_to_all", (1, 2)),
+        attribute("section", string(".text.other")),
+    ]);
+    let head = function(name, Int, ());
+    let prototype = with_attribute(g, head.clone(), attribute);
+    global(g, (prototype, head.body(returning(4))));
+    observe(g, "call", head.expr().call(()));
 }

@@ -6,8 +6,9 @@ mod builtins;
 mod headers;
 mod numbers;
 mod symbols;
+mod syntax;
 
-pub use attributes::{declare_with, on_members};
+pub use attributes::{on_members, with_attribute};
 
 use super::shared::*;
 use super::{Topic, form};
@@ -29,140 +30,56 @@ pub static TOPIC: Topic = Topic {
         form(4, &[C::Cleanup], attributes::cleanup),
         form(5, &[C::Attribute], attributes::harmless),
         form(4, &[C::SymbolAttribute], symbols::attributes),
-        form(4, &[C::InlineAssembly], assembly::operands),
+        form(4, &[C::InlineAssembly], assembly::operands).not_nested(),
         form(3, &[C::InlineAssembly], assembly::special_operands),
-        form(3, &[C::StatementExpression], statement_expression),
-        form(7, &[C::GnuSyntax], syntax),
+        form(3, &[C::StatementExpression], statement_values),
+        form(7, &[C::GnuSyntax], syntax::any),
         form(2, &[C::Int128], numbers::int128),
         form(1, &[C::Complex], numbers::complex),
         form(2, &[C::BitInt], numbers::bit_int),
-        form(4, &[C::StandardHeader], headers::macros),
+        form(4, &[C::StandardHeader], headers::macros).not_nested(),
     ],
 };
 
-fn statement_expression(g: &mut Generator) {
+fn statement_values(g: &mut Generator) {
     let left = g.expression(Mode::RUN_TIME, 0);
-    let scalar = g.arithmetic_type();
-    let (ty, right) = (scalar.name(), typed(g, scalar, Mode::RUN_TIME));
-    let inside = g.variant(&[
-        (C::Plain, format!("{ty} t = {right}; t;")),
-        (C::Loop, format!("{ty} t; for (int i = 0; i < 2; i++) t = {right}; t;")),
-        (C::LocalLabel, format!("__label__ out; goto out; step(99); out: {right};")),
-        (C::Goto, format!("{ty} t = {right}; if (opaque(1)) goto out; t = 0; out:; t;")),
-        (C::Vla, format!("{ty} t[opaque(2)]; t[1] = {right}; t[1];")),
-        (C::Switch, format!("{ty} t = 0; switch (opaque(1)) {{ case 1: t = {right}; }} t;")),
-        (C::StaticLocal, format!("static {ty} t[2]; t[1] = {right}; t[1];")),
-        (C::LocalType, format!("struct {{ {ty} m; }} t = {{{right}}}; t.m;")),
-    ]);
+    let ty = g.arithmetic_type();
+    let (right, out) = (&typed(g, ty, Mode::RUN_TIME), &g.local_name("out"));
+    let ([t, m], i) = (&names(ty, ["t", "m"]), Expr::token("i", Int));
+    let array = |length: Expr| Declaration::from(ty).array(length).named("t");
+    let (second, holder) = (array(int(2)).expr().at(1), structure("", m).named("t"));
+    let own_label = Declaration::bare(out).prefixed("__label__");
+    let value = statement_expression(g.variant(&[
+        (C::Plain, stmts((t.is(right), t))),
+        (C::Loop, stmts((t.declared(), counting_declared(&i, 2, t.set(right)), t))),
+        (C::LocalLabel, stmts((own_label, goto(out), step(99), label(out), right))),
+        (
+            C::Goto,
+            stmts((
+                t.is(right),
+                if_then(opaque(1), goto(out)),
+                t.set(0),
+                label(out),
+                Stmt::Empty,
+                t,
+            )),
+        ),
+        (C::Vla, stmts((array(opaque(2)), second.set(right), &second))),
+        (C::Switch, stmts((t.is(0), switch(opaque(1), (case(1), t.set(right))), t))),
+        (C::StaticLocal, stmts((array(int(2)).prefixed("static"), second.set(right), &second))),
+        (C::LocalType, stmts((holder.is(braces(right)), holder.expr().member("m")))),
+    ]));
+    let has_own_label = g.used.last() == Some(&C::LocalLabel);
     let operator = g.pick(&["<", "==", "&&", "||"]);
-    g.show("compared", Scalar::Int, &format!("({left}) {operator} ({{ {inside} }})"));
-    if inside.starts_with("__label__") {
-        g.show("again", scalar, &format!("({{ {inside} }})"));
+    g.show("compared", left.with(operator, &value));
+    if has_own_label {
+        g.show("again", value);
     }
-    local!(
-        g,
-        "{}",
-        g.pick(&[
-            "({});",
-            "({ ; });",
-            "({ if (opaque(0)) step(2); });",
-            "(void)({ int unused; });"
-        ])
-    );
-}
-
-fn syntax(g: &mut Generator) {
-    let (scalar, count) = (g.arithmetic_type(), g.between(1, 3));
-    let ty = scalar.name();
-    match g.choose(&[
-        C::Plain,
-        C::VoidArithmetic,
-        C::ZeroSize,
-        C::ZeroSize,
-        C::GnuKeyword,
-        C::ModeAttribute,
-        C::ImplicitInt,
-        C::TransparentUnion,
-        C::Vector,
-    ]) {
-        C::VoidArithmetic => {
-            local!(g, "void *start = pool, *p = start;");
-            local!(
-                g,
-                "{};",
-                g.pick(&[format!("p += {count}"), "p++".into(), format!("p = {count} + p")])
-            );
-            show_size!(g, "moved", "(p - start) * 10 + sizeof(void) + sizeof *p");
-        }
-        C::ZeroSize => {
-            let nothing = g.pick(&[
-                "struct {} none",
-                "int none[0]",
-                "union {} none[2]",
-                "struct { char m[0]; } none",
-                "char none[0]",
-            ]);
-            global!(g, "struct Z@ {{ char a; {nothing}; {ty} b; }};");
-            global!(g, "struct Empty@ {{}};");
-            global!(
-                g,
-                "static struct Empty@ pass@(int a, struct Empty@ e, int b) {{ step(a * 10 + b); return e; }}"
-            );
-            let storage = g.storage();
-            let name = g.object(storage, &Type::Named("struct Z@".into()), Some("{1, {}, 2}"));
-            local!(g, "struct Empty@ empty = {{}}, copy = pass@(1, empty, {count});");
-            show_size!(g, "offset", "(char *)&{name}.none - (char *)&{name}");
-            show_size!(g, "sizes", "sizeof {name} * 100 + sizeof {name}.none + sizeof copy");
-            observe(g, "after", scalar, &format!("{name}.b"));
-        }
-        C::GnuKeyword => {
-            let qualifier = g.pick(&["__const", "__const__", "__volatile__", "__volatile"]);
-            local!(
-                g,
-                "{qualifier} {ty} x = {count}, *{} p = &x;",
-                g.pick(&["__restrict", "__restrict__"])
-            );
-            local!(g, "{} char c = -1;", g.pick(&["__signed__", "__signed"]));
-            show!(g, "values", "*p + c");
-            if g.uses(C::GnuAlignof, 0.5) {
-                show_size!(g, "alignment", "__alignof(x) + __alignof__ x");
-            }
-        }
-        C::TransparentUnion => {
-            global!(
-                g,
-                "typedef union {{ int *i; {ty} **p; }} __attribute__((transparent_union)) U@;"
-            );
-            global!(g, "static int first@(U@ u) {{ return u.i ? *u.i : -1; }}");
-            show!(g, "passed", "first@({})", g.pick(&["pool + 1", "0", "(U@){pool}"]));
-        }
-        C::Vector => {
-            let element = g.pick(&["int", "unsigned", "float"]);
-            global!(g, "typedef {element} V@ __attribute__((vector_size(16)));");
-            local!(g, "V@ a = {{1, 2, 3, 4}}, b = {{{count}}}, c = a {} b;", g.pick(&["+", "*"]));
-            show!(g, "elements", "c[0] * 100 + c[3] + sizeof c");
-        }
-        C::ModeAttribute => {
-            let (base, mode) =
-                (g.pick(&["int", "unsigned"]), g.pick(&["QI", "HI", "SI", "DI", "__word__"]));
-            local!(g, "typedef {base} Sized __attribute__((mode({mode})));");
-            show_type(g, "mode", "(Sized)1");
-        }
-        C::ImplicitInt => {
-            global!(g, "static number@ = {count};");
-            global!(
-                g,
-                "{}add@(a, b) short b; {{ register sum = a + b; return sum; }}",
-                g.pick(&["", "static "])
-            );
-            write_after(g, "int later@(int n) { return n + 1; }".into());
-            show_size!(g, "sum", "add@(number@, 2) + sizeof(const) + later@(1)");
-        }
-        _ => {
-            global!(g, "static void nothing@(void) {{ return (void)step({count}); }};");
-            global!(g, "struct Loose@ {{ ; {ty} a;; char b; }};;");
-            local!(g, "nothing@();");
-            show_size!(g, "size", "sizeof(struct Loose@)");
-        }
-    }
+    let without_value = g.pick(&[
+        statement_expression(()),
+        statement_expression(Stmt::Empty),
+        statement_expression(if_then(opaque(0), step(2))),
+        statement_expression(Expr::token("unused", Int).declared()).discarded(),
+    ]);
+    g.emit(without_value);
 }

@@ -3,9 +3,10 @@
 use crate::topics::shared::*;
 
 pub(super) fn attributes(g: &mut Generator) {
-    let is_function = g.uses(C::Call, 0.5);
-    let (parameters, value, call) =
-        if is_function { ("(void)", " { return 6; }", "()") } else { ("", " = 6;", "") };
+    let ty = ObjectOrFunction::any(g);
+    let [real, other] = ["real", "other"].map(|stem| ty.declared(&g.name(stem)));
+    let name = g.name("symbol");
+    let named = symbol(string(&name));
     match g.choose(&[
         C::Plain,
         C::StaticStorage,
@@ -14,52 +15,58 @@ pub(super) fn attributes(g: &mut Generator) {
         C::ConstructorAttribute,
         C::SectionAttribute,
     ]) {
-        C::StaticStorage if is_function => {
-            global!(g, "static int other@(void) __asm__(\"symbol@\"), second@(void);");
-            global!(
-                g,
-                "static int other@(void) {{ static int n __asm__(\"inner@\") = 6; return n; }}"
-            );
+        C::StaticStorage if ty.is_function => {
+            let n = Expr::token("n", Int);
+            let inner = n.is(6).prefixed("static").suffixed(symbol(string(&g.name("inner"))));
+            global(g, together((other.suffixed(named), real)).prefixed("static"));
+            global(g, other.prefixed("static").body((inner, returning(n))));
         }
         C::StaticStorage => {
-            global!(g, "static int first@ = 1, other@ __asm__(\"symbol@\");");
-            global!(g, "static int other@ = 6;");
+            global(g, together((real.is(1), other.suffixed(named))).prefixed("static"));
+            global(g, other.is(6).prefixed("static"));
         }
         C::SectionAttribute => {
-            let section = if is_function { "code@" } else { "data@" };
-            global!(g, "__attribute__((section(\"{section}\"))) int other@{parameters}{value}");
+            global(
+                g,
+                ty.defined(
+                    &other.prefixed(gnu(attribute("section", string(&format!("in_{name}"))))),
+                    6,
+                ),
+            );
         }
         C::AliasAttribute => {
-            global!(g, "int real@{parameters}{value}");
-            let weak = if g.uses(C::WeakAttribute, 0.3) { "weak, " } else { "" };
-            global!(g, "extern int other@{parameters} __attribute__(({weak}alias(\"real@\")));");
+            let weak = g.uses(C::WeakAttribute, 0.3).then_some("weak");
+            let alias = gnu((weak, attribute("alias", string(&real.name))));
+            global(g, (ty.defined(&real, 6), other.prefixed("extern").suffixed(alias)));
         }
         C::WeakAttribute => {
-            global!(g, "extern int absent@{parameters} __attribute__((weak));");
-            global!(g, "__attribute__((weak)) int other@{parameters}{value}");
-            show!(g, "absent", "&absent@ ? 1 : 0");
+            global(g, real.prefixed("extern").suffixed(gnu("weak")));
+            global(g, ty.defined(&other.prefixed(gnu("weak")), 6));
+            observe(g, "absent", real.expr().address().select(1, 0));
         }
-        C::ConstructorAttribute => {
-            global!(g, "static int order@;");
-            g.list(1, 2, |g, index| {
-                let priority = g.pick(&["(300)", "(200)"]).replace("0)", &format!("{index})"));
-                let priority = if index == 0 && g.chance(0.6) { "" } else { &priority };
-                let head = format!(
-                    "__attribute__((constructor{priority})) static void start{index}@(void)"
-                );
-                global!(g, "{head} {{ order@ = order@ * 10 + {index} + 1; }}");
-            });
-            if g.chance(0.3) {
-                g.around.is_alone = true;
-                global!(g, "static void __attribute__((destructor)) end@(void) {{ step(9); }}");
-            }
-            return show!(g, "order", "order@");
-        }
+        C::ConstructorAttribute => return constructors(g),
         _ => {
-            global!(g, "int real@{parameters} __asm__(\"symbol@\");");
-            global!(g, "int real@{parameters}{value}");
-            global!(g, "extern int other@{parameters} __asm__(\"sym\" \"bol@\");");
+            let in_pieces = symbol(concatenated((string(&name[..3]), string(&name[3..]))));
+            global(g, (real.suffixed(named), ty.defined(&real, 6)));
+            global(g, other.prefixed("extern").suffixed(in_pieces));
         }
     }
-    show!(g, "value", "other@{call}");
+    observe(g, "value", ty.value(&other));
+}
+
+fn constructors(g: &mut Generator) {
+    let order = fresh(g, "order", Int);
+    global(g, order.declared().prefixed("static"));
+    g.list(1, 2, |g, index| {
+        let priority = Some(g.pick(&[300, 200]) + index).filter(|_| index > 0 || !g.chance(0.6));
+        let head = static_head(g, "start", Type::Void, ())
+            .prefixed(gnu(attribute("constructor", priority)));
+        global(g, head.body(order.set(&order * 10 + index + 1)));
+    });
+    if g.chance(0.3) {
+        g.around.is_alone = true;
+        let head = static_head(g, "end", Type::Void, ()).specified(gnu("destructor"));
+        global(g, head.body(step(9)));
+    }
+    observe(g, "order", order);
 }

@@ -1,6 +1,7 @@
 //! Which file an `#include` finds, and how often it is read.
 
 use crate::topics::shared::*;
+use crate::topics::text::{observe_text, string_text, text};
 
 /// Two headers with the same text may count as one, so each has its path in a comment.
 fn header(g: &mut Generator, path: &str, text: &str) {
@@ -59,7 +60,7 @@ pub fn repeated(g: &mut Generator) {
         let directive = quoted(g, path);
         g.write(Scope::Block, directive);
         let change = g.pick(&["", "", "#undef GUARD@", "#undef AGAIN@\n#define AGAIN@ 1"]);
-        local!(g, "{}", format!("step(0);\n{}", g.planted(change, "")).trim_end());
+        text!(g, "{}", format!("step(0);\n{}", g.planted(change, "")).trim_end());
     });
 }
 
@@ -89,19 +90,19 @@ pub fn relative(g: &mut Generator) {
     header(g, "a@/first.h", &text);
     let is_renumbered = g.uses(C::LineNumber, 0.6);
     if is_renumbered {
-        local!(g, "#line 10 \"main.c\"");
+        text!(g, "#line 10 \"main.c\"");
     }
     let directive = quoted(g, "a@/first.h");
     g.write(Scope::Block, directive);
     if is_renumbered {
-        show!(g, "line", "__LINE__");
-        g.print("file", "%s", "__FILE__");
+        observe_text!(g, "line", "__LINE__");
+        g.print("file", "%s", string_text("__FILE__"));
     }
     if g.chance(0.4) {
         header(g, "list@.h", "ITEM@(1) ITEM@(2)");
-        local!(g, "#define ITEM@(n) n * 10,\nint items[] = {{\n#include \"list@.h\"");
-        local!(g, "#undef ITEM@\n#define ITEM@(n) -n,\n#include \"list@.h\"\n}};");
-        show!(g, "items", "items[1] + items[3]");
+        text!(g, "#define ITEM@(n) n * 10,\nint items[] = {{\n#include \"list@.h\"");
+        text!(g, "#undef ITEM@\n#define ITEM@(n) -n,\n#include \"list@.h\"\n}};");
+        observe_text!(g, "items", "items[1] + items[3]");
     }
 }
 
@@ -140,7 +141,7 @@ pub fn searched(g: &mut Generator) {
     if is_beside {
         header(g, "h@.h", "step(9);");
     }
-    g.list(1, 2, |g, _| local!(g, "#include {}\nstep(10);", g.pick(&["<h@.h>", "\"h@.h\""])));
+    g.list(1, 2, |g, _| text!(g, "#include {}\nstep(10);", g.pick(&["<h@.h>", "\"h@.h\""])));
 }
 
 /// `-D`, `-U` and `-include` take effect in their order, before the first line.
@@ -155,11 +156,11 @@ pub fn defined_by_options(g: &mut Generator) {
             _ => {}
         }
         g.around.options.extend(options);
-        local!(g, "#ifdef {name}\nstep({name}{call});\n#else\nstep(-1);\n#endif");
+        text!(g, "#ifdef {name}\nstep({name}{call});\n#else\nstep(-1);\n#endif");
         if g.uses(C::ForcedInclude, 0.2) {
             header(g, &format!("{name}.h"), &format!("#ifdef {name}\nenum {{ seen_{name} = 1 }};\n#else\nenum {{ seen_{name} }};\n#endif"));
             g.around.options.extend(["-include".into(), format!("{name}.h")]);
-            show!(g, "seen", "seen_{name}");
+            observe_text!(g, "seen", "seen_{name}");
         }
     });
 }

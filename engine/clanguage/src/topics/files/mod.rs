@@ -20,10 +20,10 @@ pub static LINKING: Topic = Topic {
         form(3, &[C::InlineLinkage, C::SeveralFiles], linking::inline).unmoved(),
         form(1, &[C::WeakAttribute, C::SeveralFiles], linking::weak).unmoved(),
         form(1, &[C::LibraryName], library::declared_by_hand),
-        form(3, &[C::Library], library::calls),
-        form(3, &[C::Library], library::headers),
+        form(3, &[C::Library], library::calls).not_nested(),
+        form(3, &[C::Library], library::headers).not_nested(),
         form(2, &[C::PositionIndependent, C::SeveralFiles], position_independent).unmoved(),
-        form(1, &[C::DebugInformation], with_debug_information),
+        form(1, &[C::DebugInformation], with_debug_information).not_nested(),
     ],
 };
 

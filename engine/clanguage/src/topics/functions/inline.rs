@@ -4,44 +4,42 @@ use crate::topics::shared::*;
 
 /// Every combination of `inline`, `static` and `extern` that gives the program a definition.
 pub fn definitions(g: &mut Generator) {
-    let keyword = g.variant(&[
-        (C::Plain, "inline"),
-        (C::Plain, "inline"),
-        (C::GnuKeyword, "__inline__"),
-        (C::Attribute, "inline __attribute__((always_inline))"),
+    let inline: Vec<Specifier> = g.variant(&[
+        (C::Plain, "inline".nodes()),
+        (C::Plain, "inline".nodes()),
+        (C::GnuKeyword, "__inline__".nodes()),
+        (C::Attribute, ("inline", gnu("always_inline")).nodes()),
     ]);
-    let mut callee = "opaque".to_string();
-    let class = g.pick(&["static", "static", "extern"]);
-    if class == "extern" {
-        callee = String::new();
-    }
-    g.list(1, 3, |g, index| {
-        let name = g.name("f");
-        let (head, body) =
-            (format!("int {name}(int n)"), format!("{{ return {callee}(n) + {index}; }}"));
+    let (class, n) = (g.pick(&["static", "static", "extern"]), Expr::token("n", Int));
+    // One with external linkage may not name a static function.
+    let mut value = if class == "static" { opaque(&n) } else { n.clone() };
+    let heads = g.list(1, 3, |g, index| {
+        let head = function(&g.name("f"), Int, &n);
+        let (marked, body) = (head.prefixed(&inline), returning(&value + index));
         match (class, g.below(3)) {
-            ("static", 0) => global!(g, "static {keyword} {head} {body}"),
-            ("static", 1) => global!(g, "static {head};\n{keyword} static {head} {body}"),
-            ("static", _) => {
-                global!(g, "static {keyword} {head};");
-                write_after(g, format!("static {keyword} {head} {body}"));
+            (_, 0) => global(g, marked.prefixed(class).body(body)),
+            ("static", 1) => {
+                global(g, (head.prefixed(class), head.prefixed((&inline, class)).body(body)))
             }
-            (_, 0) => global!(g, "extern {keyword} {head} {body}"),
-            (_, 1) => global!(g, "{head};\n{keyword} {head} {body}"),
+            ("static", _) => {
+                global(g, marked.prefixed(class));
+                global_after(g, marked.prefixed(class).body(body));
+            }
+            (_, 1) => global(g, (&head, marked.body(body))),
             _ => {
-                global!(g, "{keyword} {head} {body}");
-                let class = g.pick(&["extern ", "", "extern inline "]);
-                write_after(g, format!("{class}{head};"));
+                let class = g.pick(&["extern", "", "extern inline"]);
+                global(g, marked.body(body));
+                global_after(g, head.prefixed(class));
             }
         }
-        callee = name;
+        value = head.expr().call(&n);
+        head
     });
+    let mut callee = heads[heads.len() - 1].expr();
     if g.uses(C::FunctionPointer, 0.5) {
-        let (pointer, storage) =
-            (Type::function(Scalar::Int.into(), vec![Scalar::Int.into()]).pointer(), g.storage());
-        callee = g.object(storage, &pointer, Some(&callee));
+        callee = any_object(g, int_function().pointer(), callee);
     }
-    show!(g, "call", "{callee}(5)");
+    observe(g, "call", callee.call(5));
 }
 
 /// A compiler that expands a call in place must keep its parameters, locals and labels apart from
@@ -50,16 +48,12 @@ pub fn body(g: &mut Generator) {
     let parameters = g.list(1, 2, |g, _| value_type(g));
     let function = Function { returns: parameters[0].clone(), parameters, variadic: false };
     let is_forced = g.uses(C::Attribute, 0.2);
-    let specifiers =
-        if is_forced { "static inline __attribute__((always_inline)) " } else { "static inline " };
-    g.function(specifiers, "f@", &function, |g, parameters| {
+    let (specifiers, name) =
+        (("static inline", is_forced.then(|| gnu("always_inline"))), g.name("f"));
+    g.function(specifiers, &name, &function, |g, parameters| {
         if g.uses(C::Return, 0.4) {
             let condition = g.condition(0);
-            g.emit(Stmt::If(
-                condition,
-                vec![Stmt::Return(Some(parameters[0].clone()))],
-                Vec::new(),
-            ));
+            g.emit(if_then(condition, returning(&parameters[0])));
         }
         if is_forced {
             // gcc cannot inline a computed `goto`, and a closed block has none.
@@ -69,21 +63,19 @@ pub fn body(g: &mut Generator) {
             g.statements(0, 2);
         }
         let result = g.before(|g| g.value(&function.returns, Mode::RUN_TIME, 1));
-        g.emit(Stmt::Return(Some(result)));
+        g.emit(returning(result));
     });
     let variables: Vec<_> =
         function.parameters.iter().map(|ty| g.declare(Storage::Automatic, ty)).collect();
-    let rest: String = variables[1..].iter().map(|it| format!(", {it}")).collect();
+    let (callee, rest) = (Expr::token(name, function.clone()), &variables[1..]);
     g.list(1, 2, |g, _| {
-        let mut call = format!("f@({}{rest})", variables[0]);
+        let mut call = callee.call(&variables);
         if g.chance(0.3) {
-            call = format!("f@({call}{rest})");
+            call = callee.call((call, rest));
         }
-        let result = g.variable(function.returns.clone(), &call);
-        if let Some(leaf) =
-            first_leaves(&function.returns).into_iter().find(|it| it.ty.scalar().is_some())
-        {
-            show_leaf(g, "result", &leaf.ty, &format!("{result}{}", leaf.path));
+        let result = g.variable(&function.returns, call);
+        if let Some(leaf) = first_leaves(&result.ty).iter().find(|it| it.ty.scalar().is_some()) {
+            observe(g, "result", result.part(&leaf.path));
         }
     });
     g.checkpoints(Scope::Block);

@@ -4,48 +4,57 @@ use crate::topics::shared::*;
 
 pub(super) fn large_construct(g: &mut Generator) {
     let count = g.pick(&[17, 33, 63, 127]);
-    let each = |count: usize, separator: &str, item: &dyn Fn(usize) -> String| {
-        (0..count).map(item).collect::<Vec<_>>().join(separator)
-    };
-    let names = |separator| each(count, separator, &|index| format!("p{index}"));
-    let numbers = each(count, ", ", &|index| index.to_string());
+    let (parts, numbers) = (numbered(&vec![Int.into(); count]), Vec::from_iter(0..count));
+    let (sum, n) = (chained("+", &parts), Expr::token("n", Int));
     match g.below(9) {
         0 => {
-            global!(g, "static int f@(int {}) {{ return {}; }}", names(", int "), names(" + "));
-            show!(g, "parameters", "f@({numbers})");
+            let function = static_function(g, "f", Int, parts, returning(sum));
+            observe(g, "parameters", function.call(numbers));
         }
         1 => {
-            global!(g, "#define F@({}) ({})", names(", "), names(" + "));
-            show!(g, "macro-parameters", "F@({numbers})");
+            let name = g.name("F");
+            g.write(Scope::File, format!("#define {} ({sum})", call(&name, Int, parts)));
+            observe(g, "macro-parameters", call(&name, Int, numbers));
         }
         2 => {
-            local!(g, "struct {{ int {}; }} s = {{{numbers}}};", names(", "));
-            show_size!(g, "members", "s.p{} + sizeof s", count - 1);
+            let (last, s) =
+                (parts[count - 1].to_string(), structure("", together(parts)).named("s"));
+            g.emit(s.is(braces(numbers)));
+            observe_size(g, "members", s.expr().member(&last) + s.expr().bare_size());
         }
         3 => {
-            local!(g, "enum {{ {} }};", each(count * 3, ", ", &|index| format!("e{index}")));
-            show!(g, "enumerators", "e{}", count * 3 - 1);
+            let constants = numbered(&vec![Int.into(); count * 3]);
+            g.emit(enumeration("", &constants));
+            observe(g, "enumerators", &constants[count * 3 - 1]);
         }
         4 => {
-            let cases =
-                each(count * 3, "\n", &|index| format!("case {index}: n = -{index}; break;"));
-            local!(g, "int n = opaque({});", count * 3 - 2);
-            local!(g, "switch (n) {{ {cases} }}");
-            show!(g, "cases", "n");
+            let each = |index: usize| stmts((case(index), n.set(-int(index)), Stmt::Break));
+            g.emit((
+                n.is(opaque(count * 3 - 2)),
+                switch(&n, Vec::from_iter((0..count * 3).map(each))),
+            ));
+            observe(g, "cases", n);
         }
         5 => {
-            local!(g, "static const char text[] = \"{}z\";", "0123456789".repeat(count * 3));
-            show_size!(g, "string", "sizeof text * 1000 + text[sizeof text - 2]");
+            let text = Expr::token("text", open_array(qualified(Const, Char)));
+            g.emit(text.is(string(&("0123456789".repeat(count * 3) + "z"))).prefixed("static"));
+            observe_size(g, "string", text.bare_size() * 1000 + text.at(text.bare_size() - 2));
         }
-        6 => show!(g, "parentheses", "{}1{}", "(1 + ".repeat(count / 2), ")".repeat(count / 2)),
+        6 => {
+            let nested = (0..count / 2).fold(int(1), |inner, _| (int(1) + inner).parenthesised());
+            observe(g, "parentheses", nested);
+        }
         7 => {
-            local!(g, "int n = 0;");
-            local!(g, "{}{}", "if (++n) { ".repeat(count / 3), "} ".repeat(count / 3));
-            show!(g, "blocks", "n");
+            let nested = (0..count / 3)
+                .fold(None, |inner: Option<Stmt>, _| Some(if_then(n.prefix("++"), inner)));
+            g.emit((n.is(0), nested));
+            observe(g, "blocks", n);
         }
         _ => {
-            local!(g, "int {};", each(count, ", ", &|index| format!("p{index} = {index}")));
-            show!(g, "variables", "{}", names(" + "));
+            g.emit(together(Vec::from_iter(
+                parts.iter().zip(numbers).map(|(part, value)| part.is(value)),
+            )));
+            observe(g, "variables", sum);
         }
     }
 }

@@ -4,31 +4,43 @@ use crate::topics::shared::*;
 
 pub fn jumps(g: &mut Generator) {
     include_library(g, "setjmp.h");
-    global!(g, "static jmp_buf there@;");
-    define(g, "static void leave@(int depth, int value)", |g| {
-        local!(g, "if (depth) leave@(depth - 1, value);");
+    let there = fresh(g, "there", Type::Named("jmp_buf".into()));
+    global(g, there.declared().prefixed("static"));
+    let [depth, value, n] = &names(Int, ["depth", "value", "n"]);
+    let head = static_head(g, "leave", Type::Void, (depth, value));
+    let leave = define(g, &head, |g| {
+        g.emit(if_then(depth, head.expr().call((depth - 1, value))));
         interlude(g);
-        local!(g, "longjmp(there@, value);");
+        g.emit(call("longjmp", Type::Void, (&there, value)));
     });
-    define(g, "static void catch@(int n)", |g| {
+    let head = static_head(g, "catch", Type::Void, n);
+    let catch = define(g, &head, |g| {
         let ty = g.object_type(3);
         let (kept, depth) = (filled(g, &ty), g.below(3));
-        local!(g, "volatile int turns = 0;");
-        let (before, value, after) = g.variant(&[
-            (C::Plain, ("if (!setjmp(there@)) ", "0", " else step(1);")),
-            (C::While, ("while (setjmp(there@) < 3) ", "turns", "")),
-            (C::Switch, ("switch (setjmp(there@)) { case 0: ", "2", " case 2: step(2); }")),
-            (C::DiscardedValue, ("(void)setjmp(there@);\nif (turns < 2) ", "1", "")),
-        ]);
-        nest(g, before, after, |g| {
+        let (turns, set) =
+            (&Expr::token("turns", qualified(Volatile, Int)), &call("setjmp", Int, &there));
+        g.emit(turns.is(0));
+        let ways: [Way<Expr>; 4] = [
+            (C::Plain, (&|body| stmts(if_else(!set, body, step(1))), int(0))),
+            (C::While, (&|body| stmts(while_do(set.with("<", 3), body)), turns.clone())),
+            (C::Switch, (&|body| stmts(switch(set, (case(0), body, case(2), step(2)))), int(2))),
+            (
+                C::DiscardedValue,
+                (&|body| stmts((set.discarded(), if_then(turns.with("<", 2), body))), int(1)),
+            ),
+        ];
+        let (around, value) = g.variant(&ways);
+        nest(g, around, |g| {
             if g.uses(C::Vla, 0.3) {
-                local!(g, "int more[n + turns];\nmore[n - 1] = 7;\nstep(more[n - 1]);");
+                let more = Declaration::from(Int).array(n + turns).named("more");
+                let last = more.expr().at(n - 1);
+                g.emit((more, last.set(7), step(last)));
             }
             interlude(g);
-            local!(g, "turns++;\nleave@({depth}, {value});");
+            g.emit((turns.postfix("++"), leave.call((depth, value))));
         });
-        show!(g, "turns", "turns * 10 + n");
-        show_leaves(g, "kept", &ty, &kept);
+        observe(g, "turns", turns * 10 + n);
+        observe_leaves(g, "kept", &kept);
     });
-    local!(g, "catch@(opaque(3));");
+    g.emit(catch.call(opaque(3)));
 }

@@ -23,7 +23,7 @@ pub static TOPIC: Topic = Topic {
         form(4, &[C::Inline], inline::body),
         form(3, &[C::Inline], inline::definitions),
         form(2, &[C::Recursion], recursion),
-        form(2, &[C::LongJump, C::Volatile], long_jump::jumps),
+        form(2, &[C::LongJump, C::Volatile], long_jump::jumps).not_nested(),
         form(2, &[C::FunctionName], function_name),
         form(2, &[C::TranslationLimit], limits::large_construct),
         form(1, &[C::Main], main_function).unmoved(),
@@ -41,12 +41,10 @@ fn parameter_types(g: &mut Generator) -> Vec<Type> {
     if g.uses(C::ManyArguments, 0.35) {
         let (reals, are_varied) = (g.pick(&[0.0, 0.0, 0.4, 1.0]), g.chance(0.5));
         let fillers = g.list(5, 10, |g, _| match g.uses(C::Floating, reals) {
-            true => g.floating_type().min(Scalar::Double).into(),
-            false if g.uses(C::FunctionPointer, 0.15) => {
-                Type::function(Scalar::Int.into(), vec![Scalar::Int.into()]).pointer()
-            }
+            true => g.floating_type().min(Double).into(),
+            false if g.uses(C::FunctionPointer, 0.15) => int_function().pointer(),
             false if are_varied => g.integer_type().into(),
-            false => Scalar::Int.into(),
+            false => Int.into(),
         });
         types.splice(0..0, fillers);
     }
@@ -54,229 +52,235 @@ fn parameter_types(g: &mut Generator) -> Vec<Type> {
 }
 
 fn by_value(g: &mut Generator) {
-    let parameters = parameter_types(g);
-    let returned = g.below(parameters.len());
-    let function = Function { returns: parameters[returned].clone(), parameters, variadic: false };
-    let last = function.parameters.len() - 1;
+    let types = parameter_types(g);
+    let (parameters, returned, last) = (numbered(&types), g.below(types.len()), types.len() - 1);
     let skipped = usize::from(returned != 0 && g.uses(C::UnnamedParameter, 0.2));
-    let head = function
-        .head("f@", |index| if index < skipped { String::new() } else { format!("p{index}") });
-    let scribbled =
-        function.parameters[last].leaves().into_iter().next().filter(|_| returned != last);
-    let class = g.pick(&["static ", ""]);
-    define(g, &format!("{class}{head}"), |g| {
+    let head =
+        function(&g.name("f"), &types[returned], (&types[..skipped], &parameters[skipped..]));
+    let scribbled = types[last].leaves().into_iter().next().filter(|_| returned != last);
+    let class = g.pick(&["static", ""]);
+    let function = define(g, &head.prefixed(class), |g| {
         interlude(g);
-        for (index, ty) in function.parameters.iter().enumerate().skip(skipped) {
-            show_leaves(g, &format!("p{index}"), ty, &format!("p{index}"));
-        }
-        if let Some(leaf) = &scribbled {
-            local!(g, "p{last}{} = 0;", leaf.path);
-        }
-        local!(g, "return p{returned};");
+        observe_each(g, &parameters[skipped..]);
+        g.emit(scribbled.as_ref().map(|leaf| parameters[last].part(&leaf.path).set(0)));
+        g.emit(returning(&parameters[returned]));
     });
     let has_extremes = g.uses(C::BoundaryValue, 0.4);
     let argument = |g: &mut Generator, ty: &Type| match ty.scalar().filter(|_| has_extremes) {
         Some(scalar) if scalar.is_integer() => {
             let (any, whole) = (g.integer_in(Range::of(scalar)), Range::of(scalar));
-            Expr::constant(scalar, g.pick(&[any, any, whole.most, whole.least])).argument()
+            Expr::constant(scalar, g.pick(&[any, any, whole.most, whole.least]))
         }
         _ => value_for(g, ty),
     };
-    let arguments: Vec<_> =
-        function.parameters.iter().map(|ty| g.part(|g| argument(g, ty))).collect();
-    let callee = match g.uses(C::FunctionPointer, 0.25) {
-        true => g.variable(Type::from(function.clone()).pointer(), "f@"),
-        false => "f@".into(),
-    };
-    show_stored(g, "result", &function.returns, &format!("{callee}({})", arguments.join(", ")));
+    let arguments = Vec::from_iter(types.iter().map(|ty| g.part(|g| argument(g, ty))));
+    let callee = maybe_through_pointer(g, function, 0.25);
+    observe_stored(g, "result", callee.call(&arguments));
     let is_variable =
-        function.parameters[last].record().is_some() && arguments[last].starts_with('v');
+        types[last].record().is_some() && matches!(*arguments[last].kind, Kind::Token(_));
     if let Some(leaf) = scribbled.filter(|_| is_variable) {
-        let original = format!("{}{}", arguments[last], leaf.path);
-        if g.planted(false, true) {
-            local!(g, "{original} = 0;");
-        }
-        show_leaf(g, "original", &leaf.ty, &original);
+        let original = arguments[last].part(&leaf.path);
+        g.emit(g.planted(None, Some(original.set(0))));
+        observe_leaf(g, "original", &original);
+    }
+}
+
+/// `function`, or with `probability` a new pointer to it.
+#[track_caller]
+fn maybe_through_pointer(g: &mut Generator, function: Expr, probability: f64) -> Expr {
+    match g.uses(C::FunctionPointer, probability) {
+        true => g.variable(pointer_to(&function.ty), function),
+        false => function,
     }
 }
 
 /// A small struct that a function hands back: its parameter, or what that points to.
 fn small_result(g: &mut Generator) {
     let ty = g.small_struct();
-    let source = filled(g, &ty);
-    let (star, address) = if g.uses(C::AddressOf, 0.4) { ("*", "&") } else { ("", "") };
-    global!(g, "static {ty} f@({ty} {star}p) {{ return {star}p; }}");
-    show_stored(g, "result", &ty, &format!("f@({address}{source})"));
+    let (source, is_indirect) = (filled(g, &ty), g.uses(C::AddressOf, 0.4));
+    let argument = if is_indirect { source.address() } else { source };
+    let p = Expr::token("p", &argument.ty);
+    let result = if is_indirect { p.target() } else { p.clone() };
+    let function = static_function(g, "f", ty, p, returning(result));
+    observe_stored(g, "result", function.call(argument));
 }
 
 /// The type in which a `ty` arrives where no prototype describes it.
 fn promoted(ty: &Type) -> Type {
     match ty.plain() {
-        Type::Scalar(Scalar::Float) => Scalar::Double.into(),
+        Type::Scalar(Float) => Double.into(),
         Type::Scalar(scalar) => scalar.promoted().into(),
         _ => ty.clone(),
     }
 }
 
 /// A value that has the type `ty` without any conversion.
-fn typed_argument(g: &mut Generator, ty: &Type) -> String {
+fn typed_argument(g: &mut Generator, ty: &Type) -> Expr {
     let value = value_for(g, ty);
     match ty.record().is_none() && g.uses(C::Cast, 0.5) {
-        true => format!("({ty})({value})"),
+        true => value.cast(ty),
         false if ty.record().is_some() => value,
-        false => g.variable(ty.clone(), &value),
+        false => g.variable(ty, value),
     }
 }
 
 fn old_style(g: &mut Generator) {
     let types = g.list(1, 4, |g, _| value_type(g));
-    let names: Vec<_> = (0..types.len()).map(|index| format!("p{index}")).collect();
+    let (parameters, returns) = (numbered(&types), Declaration::from(Int).named(&g.name("f")));
     let is_register = types.iter().all(|it| it.record().is_none()) && g.uses(C::Register, 0.2);
-    let class = if is_register { "register " } else { "" };
-    let declare = |(ty, name): (&Type, &String)| match *ty == Scalar::Int.into()
-        && g.uses(C::ImplicitInt, 0.3)
-    {
-        true => String::new(),
-        false => format!("{class}{};", parameter(g, ty, name)),
+    let declare = |it: &Expr| {
+        let is_implicit = it.ty == Int.into() && g.uses(C::ImplicitInt, 0.3);
+        (!is_implicit).then(|| {
+            parameter(g, &it.ty, &it.to_string()).prefixed(is_register.then_some("register"))
+        })
     };
-    let mut declarations: Vec<_> = types.iter().zip(&names).map(declare).collect();
+    let mut declarations = Vec::from_iter(parameters.iter().map(declare));
     declarations.rotate_left(g.below(types.len()));
-    let linkage = g.pick(&["", "static "]);
+    let returns = returns.prefixed(g.pick(&["", "static"]));
     match g.choose(&[C::Plain, C::Unprototyped, C::Redeclaration]) {
-        C::Unprototyped => global!(g, "{linkage}int f@();"),
-        C::Redeclaration => {
-            let prototype =
-                Type::function(Scalar::Int.into(), types.iter().map(promoted).collect());
-            global!(g, "{linkage}{};", prototype.declare("f@"));
-        }
+        C::Unprototyped => global(g, returns.old_style_function(&[])),
+        C::Redeclaration => global(g, returns.function(Vec::from_iter(types.iter().map(promoted)))),
         _ => {}
     }
-    define(g, &format!("{linkage}int f@({}) {}", names.join(", "), declarations.join(" ")), |g| {
-        for (ty, name) in types.iter().zip(&names) {
-            show_leaves(g, name, ty, name);
-            show_size!(g, "size", "sizeof({name})");
+    let body = g.function_body(|g| {
+        for parameter in &parameters {
+            observe_leaves(g, &parameter.to_string(), parameter);
+            observe_size(g, "size", parameter.size());
         }
-        local!(g, "return 1;");
+        g.emit(returning(1));
     });
-    let arguments: Vec<_> = types.iter().map(|ty| g.part(|g| typed_argument(g, ty))).collect();
+    let head = returns.old_style_function(&parameters);
+    global(g, head.old_style_body(declarations, body));
+    let arguments = Vec::from_iter(types.iter().map(|ty| g.part(|g| typed_argument(g, ty))));
     let callee = match g.uses(C::Unprototyped, 0.2) {
-        true => "((int (*)())f@)",
-        false => "f@",
+        true => head.expr().cast(Declaration::from(Int).old_style_function(&[]).pointer()),
+        false => head.expr(),
     };
-    local!(g, "{callee}({});", arguments.join(", "));
+    g.emit(callee.call(arguments));
 }
 
 /// Each activation keeps its own locals across the calls that it makes.
 fn recursion(g: &mut Generator) {
-    let ty = g.object_type(3);
-    global!(g, "static int second@(int);");
-    define(g, "static int first@(int n)", |g| {
-        local!(g, "static int calls;");
-        local!(g, "int mine = ++calls, result;");
-        let local = g.object(Storage::Automatic, &ty, None);
-        fill(g, &ty, &local);
-        local!(g, "if (n <= 0) return 1;");
-        local!(
-            g,
-            "result = {};",
-            g.pick(&["second@(n - 1)", "n * first@(n - 1)", "first@(second@(0) - 2) + n"])
-        );
-        show_leaves(g, "local", &ty, &local);
-        local!(g, "return result + mine;");
+    let (ty, [n, calls, mine, result]) =
+        (g.object_type(3), &names(Int, ["n", "calls", "mine", "result"]));
+    let [head, other] = ["first", "second"].map(|stem| static_head(g, stem, Int, n));
+    let (first, second) = (head.expr(), other.expr());
+    global(g, second.declared().prefixed("static"));
+    define(g, &head, |g| {
+        g.emit((
+            calls.declared().prefixed("static"),
+            together((mine.is(calls.prefix("++")), result)),
+        ));
+        let local = filled(g, &ty);
+        let value = g.pick(&[
+            second.call(n - 1),
+            n * first.call(n - 1),
+            first.call(second.call(0) - 2) + n,
+        ]);
+        g.emit((if_then(n.with("<=", 0), returning(1)), result.set(value)));
+        observe_leaves(g, "local", &local);
+        g.emit(returning(result + mine));
     });
-    global!(g, "static int second@(int n) {{ return n ? first@(n - 1) + 2 : 2; }}");
-    g.show("result", Scalar::Int, "first@(3)");
+    global(g, other.body(returning(n.select(first.call(n - 1) + 2, 2))));
+    g.show("result", first.call(3));
 }
 
 fn function_name(g: &mut Generator) {
-    let word = g.variant(&[
-        (C::Plain, "__func__"),
-        (C::Plain, "__func__"),
-        (C::GnuKeyword, "__FUNCTION__"),
-    ]);
-    define(g, "static const char *named@(void)", |g| {
-        show_size!(
+    let spellings =
+        [(C::Plain, "__func__"), (C::Plain, "__func__"), (C::GnuKeyword, "__FUNCTION__")];
+    let word = &Expr::token(g.variant(&spellings), open_array(qualified(Const, Char)));
+    let name = Expr::token("name", qualified(Const, Char).pointer());
+    let head = static_head(g, "named", &name.ty, ());
+    let named = define(g, &head, |g| {
+        let from_end = |count: i32| word.at(word.bare_size() - count);
+        observe_size(
             g,
             "is-whole",
-            "{word}[sizeof {word} - 1] == 0 && {word}[sizeof {word} - 2] != 0"
+            from_end(1).with("==", 0).with("&&", from_end(2).with("!=", 0)),
         );
-        match g.uses(C::StaticLocal, 0.4) {
-            true => local!(g, "static const char *name = {word};"),
-            false => local!(
-                g,
-                "const char *name = {};",
-                g.variant(&[
-                    (C::Plain, word.into()),
-                    (C::AddressOf, format!("&{word}[0]")),
-                    (C::ArrayPointer, format!("*&{word}")),
-                ])
-            ),
-        }
-        local!(g, "return name;");
+        let declaration = match g.uses(C::StaticLocal, 0.4) {
+            true => name.is(word).prefixed("static"),
+            false => name.is(g.variant(&[
+                (C::Plain, word.clone()),
+                (C::AddressOf, word.at(0).address()),
+                (C::ArrayPointer, word.address().target()),
+            ])),
+        };
+        g.emit((declaration, returning(name)));
     });
     let index = g.below(5);
-    g.show("letter", Scalar::Int, &format!("named@()[{index}]"));
-    show!(g, "own-letter", "*{word}");
+    g.show("letter", named.call(()).at(index));
+    observe(g, "own-letter", word.target());
 }
 
 /// The ways to define `main` and to leave it.
 fn main_function(g: &mut Generator) {
     g.around.is_alone = true;
-    let parameters = g.pick(&["void", "", "int argc, char **argv", "int argc, char *argv[]"]);
-    define(g, &format!("int main({parameters})"), |g| {
-        if parameters.contains("argc") {
-            show!(g, "arguments", "argc + 10 * (argv[argc] == 0)");
+    let (returns, argc) = (Declaration::from(Int).named("main"), Expr::token("argc", Int));
+    let argv = Expr::token("argv", pointer_to(Char).pointer());
+    let (head, has_parameters) = g.pick(&[
+        (returns.function(()), false),
+        (returns.old_style_function(&[]), false),
+        (returns.function((&argc, &argv)), true),
+        (returns.function((&argc, argv.of_type(open_array(pointer_to(Char))))), true),
+    ]);
+    define(g, &head, |g| {
+        if has_parameters {
+            observe(g, "arguments", &argc + int(10) * argv.at(&argc).with("==", 0));
         }
-        let local =
-            g.object(Storage::Automatic, &Type::from(Scalar::Int).array(3), Some("{7, 8, 9}"));
+        let local = g.object(Storage::Automatic, array_of(Int, 3), braces((7, 8, 9)));
         // A second call shows the whole result, and on a stack that is not zero.
         if g.uses(C::Recursion, 0.6) {
-            let arguments = if parameters.contains("argc") { "argc, argv" } else { "" };
-            global!(g, "static int calls;");
-            nest(g, "if (!calls++) ", "", |g| {
-                local!(g, "dirty_stack();");
-                g.show("inner", Scalar::Int, &format!("main({arguments})"));
-            });
+            let calls = fresh(g, "calls", Int);
+            global(g, calls.declared().prefixed("static"));
+            nest(
+                g,
+                |body| if_then(!calls.postfix("++"), body),
+                |g| {
+                    g.emit(call("dirty_stack", Type::Void, ()));
+                    g.show("inner", head.expr().call(has_parameters.then_some((argc, argv))));
+                },
+            );
         }
-        show!(g, "local", "{local}[1]");
+        observe(g, "local", local.at(1));
         if g.uses(C::Noreturn, 0.2) {
-            global!(g, "_Noreturn void exit(int);");
-            let call = g.pick(&["exit(0)", "(**exit)(0)", "opaque(1) ? exit(0) : (void)0"]);
-            local!(g, "{call};\nstep(99);");
+            let declared = function("exit", Type::Void, Int).prefixed("_Noreturn");
+            let exit = declared.expr();
+            let call = g.pick(&[
+                exit.call(0),
+                exit.target().target().call(0),
+                opaque(1).select(exit.call(0), int(0).discarded()),
+            ]);
+            global(g, declared);
+            g.emit((call, step(99)));
         }
         // Reaching the closing brace returns 0.
-        local!(
-            g,
-            "{}",
-            g.pick(&[
-                "opaque(7);",
-                "if (opaque(0)) return 1;",
-                "return opaque(0);",
-                "goto end; end: opaque(3);"
-            ])
-        );
+        let ending = g.pick(&[
+            stmts(opaque(7)),
+            stmts(if_then(opaque(0), returning(1))),
+            stmts(returning(opaque(0))),
+            stmts((goto("end"), label("end"), opaque(3))),
+        ]);
+        g.emit(ending);
     });
 }
 
 /// Calls among the arguments of calls, whose results must outlast each other.
 fn nested_calls(g: &mut Generator) {
     let types = g.list(2, 3, |g, _| value_type(g));
-    let function = Function { returns: Type::Void, parameters: types.clone(), variadic: false };
-    define(g, &format!("static {}", function.head("all@", |index| format!("p{index}"))), |g| {
-        for (index, ty) in types.iter().enumerate() {
-            show_leaves(g, &format!("p{index}"), ty, &format!("p{index}"));
+    let head = static_head(g, "all", Type::Void, numbered(&types));
+    let all = define(g, &head, |g| observe_each(g, &numbered(&types)));
+    let arguments = g.list(types.len(), types.len(), |g, index| {
+        let (x, ignored) =
+            (Expr::token("x", &types[index]), Expr::token("ignored", g.pick(&types)));
+        let value = g.part(|g| value_for(g, &x.ty));
+        let second = static_function(g, "f", &x.ty, (&ignored, &x), returning(&x));
+        let call = second.call((value_for(g, &ignored.ty), value));
+        if x.ty.record().is_some() && g.chance(0.3) {
+            wrapped(g, call, Mode::RUN_TIME)
+        } else {
+            call
         }
     });
-    let arguments = g.list(types.len(), types.len(), |g, index| {
-        let (ty, name) = (&types[index], g.name("f"));
-        let (ignored, value) = (g.pick(&types), g.part(|g| value_for(g, ty)));
-        let head =
-            ty.declare(&format!("{name}({}, {})", ignored.declare("ignored"), ty.declare("x")));
-        global!(g, "static {head} {{ return x; }}");
-        let call =
-            Expr::written(format!("{name}({}, {value})", value_for(g, &ignored)), ty.clone());
-        if ty.record().is_some() && g.chance(0.3) { wrapped(g, call, Mode::RUN_TIME) } else { call }
-            .argument()
-    });
-    local!(g, "all@({});", arguments.join(", "));
+    g.emit(all.call(arguments));
 }

@@ -7,7 +7,7 @@ mod writer;
 use super::shared::*;
 use super::{Topic, form};
 use part::Part;
-use writer::{Writer, in_order, in_order_with_values};
+use writer::{Writer, in_order};
 
 pub static TOPIC: Topic = Topic {
     name: "initialisers",
@@ -19,7 +19,7 @@ pub static TOPIC: Topic = Topic {
         form(9, &[C::Table], table),
         form(4, &[C::DesignatorSequence, C::Designator], designator_sequence),
         form(2, &[C::SparseInitialiser, C::Designator], sparse),
-        form(5, &[C::CompoundLiteral], compound_literal),
+        form(5, &[C::CompoundLiteral], unnamed_object),
         form(2, &[C::RepeatedInitialisation], repeated),
         form(5, &[C::StringInitialiser], strings::characters),
         form(1, &[C::Initialiser, C::Pointer], self_reference),
@@ -31,13 +31,13 @@ const ROOM: usize = 10;
 const MAX_SHOWN: usize = 24;
 
 /// An initialiser, with the type to declare and the leaves that can then be read.
-struct Initialiser {
+struct Initialised {
     ty: Type,
-    text: String,
+    list: Initialiser,
     leaves: Vec<Part>,
 }
 
-impl Initialiser {
+impl Initialised {
     fn new(g: &mut Generator, mode: Mode) -> Self {
         let ty = g.part(|g| {
             let kinds =
@@ -56,7 +56,7 @@ impl Initialiser {
             }
         });
         let mut writer = Writer::new(&ty, mode);
-        let text = g.part(|g| writer.braced(g, &Part::whole(&ty)));
+        let list = g.part(|g| writer.braced(g, &Part::whole(&ty)));
         let mut leaves = writer.readable(Part::whole(&ty));
         leaves.truncate(MAX_SHOWN);
         let last = writer.written.iter().map(|position| position[0]).max();
@@ -66,20 +66,20 @@ impl Initialiser {
                 let unknown = g.aliased(Type::clone(element).array_of(Length::Unknown), 0.3);
                 // Another object takes its own length, and leaves the type as it was.
                 if matches!(unknown, Type::Typedef(_)) && g.chance(0.7) {
-                    let other = format!("{} = {{0}};", unknown.declare(&g.name("v")));
-                    g.write(g.type_scope, other);
+                    let other = fresh(g, "v", &unknown);
+                    g.emit_in(g.type_scope, other.is(braces(0)));
                 }
                 unknown
             }
             _ => ty,
         };
-        Self { ty, text, leaves }
+        Self { ty, list, leaves }
     }
 
-    fn show(&self, g: &mut Generator, object: &str) {
-        show_size!(g, "size", "sizeof({object})");
-        for Part { path, ty, .. } in &self.leaves {
-            show_leaf(g, &format!("object{path}"), ty, &format!("{object}{path}"));
+    fn observe(&self, g: &mut Generator, object: &Expr) {
+        observe_size(g, "size", object.size());
+        for Part { path, .. } in &self.leaves {
+            observe_leaf(g, &format!("object{path}"), &object.part(path));
         }
     }
 }
@@ -94,12 +94,12 @@ fn mode_for(g: &mut Generator, storage: Storage) -> Mode {
 fn object(g: &mut Generator) {
     let storage = g.storage();
     let mode = mode_for(g, storage);
-    let initialiser = Initialiser::new(g, mode);
+    let initialiser = Initialised::new(g, mode);
     let ty = maybe_qualified(g, initialiser.ty.clone(), 0.2);
-    let name = g.object(storage, &ty, Some(&initialiser.text));
+    let object = g.object(storage, ty, &initialiser.list);
     g.type_scope = Scope::File;
     interlude(g);
-    initialiser.show(g, &name);
+    initialiser.observe(g, &object);
 }
 
 /// The everyday case: a table of numbers, pointers or small structs, written out in full.
@@ -123,9 +123,9 @@ fn table(g: &mut Generator) {
         let length = g.between(2, if rank == 1 { 4 } else { 2 });
         ty = g.aliased(ty.array(length), 0.1);
     }
-    let (mut text, values) = in_order_with_values(g, &Part::whole(&ty));
+    let mut list = in_order(g, &Part::whole(&ty));
     if g.uses(C::BraceElision, 0.12) {
-        text = format!("{{{values}}}");
+        list = braces(values_in(list));
     }
     let declared = match &ty {
         Type::Array(row, _) if g.uses(C::InferredLength, 0.3) => {
@@ -134,32 +134,37 @@ fn table(g: &mut Generator) {
         _ => ty.clone(),
     };
     let declared = maybe_qualified(g, declared, 0.3);
-    let storage = g.storage();
-    let name = g.object(storage, &declared, Some(&text));
+    let table = any_object(g, declared, list).of_type(ty);
     if g.uses(C::Sizeof, 0.5) {
-        show_size!(g, "size", "sizeof({name})");
+        observe_size(g, "size", table.size());
     }
-    show_leaves(g, "table", &ty, &name);
+    observe_leaves(g, "table", &table);
+}
+
+/// The values of an initialiser, without any of the braces around them.
+fn values_in(initialiser: Initialiser) -> Vec<Initialiser> {
+    match initialiser {
+        Initialiser::List { items, .. } => items.into_iter().flat_map(values_in).collect(),
+        value => vec![value],
+    }
 }
 
 /// Where a list goes on after a designator, in a table with room to go on in.
 fn designator_sequence(g: &mut Generator) {
-    let mut ty = Type::from(Scalar::Int).array(g.between(4, 5));
+    let mut ty = Type::from(Int).array(g.between(4, 5));
     match g.choose(&[C::Plain, C::MultidimensionalArray, C::MultidimensionalArray, C::Struct]) {
         C::MultidimensionalArray => ty = ty.array(3),
         C::Struct => {
-            let members = vec![Member::new("a", ty), Member::new("b", Scalar::Int)];
+            let members = vec![Member::new("a", ty), Member::new("b", Int)];
             ty = g.struct_of(members).array(3);
         }
         _ => {}
     }
     let mut writer = Writer::new(&ty, Mode::INTEGER_CONSTANT);
     writer.designator_chances = &[0.5];
-    let text = writer.braced(g, &Part::whole(&ty));
-    let storage = g.storage();
-    let name = g.object(storage, &ty, Some(&text));
-
-    show_leaves(g, "object", &ty, &name);
+    let list = writer.braced(g, &Part::whole(&ty));
+    let object = any_object(g, ty, list);
+    observe_leaves(g, "object", &object);
 }
 
 /// A few elements of a long array, in any order, and the zeros between them.
@@ -171,99 +176,92 @@ fn sparse(g: &mut Generator) {
         let place = g.pick(&[any, any, length - 1, 0]);
         (!places.contains(&place) || g.take(C::Overriding)).then_some(())?;
         places.push(place);
-        Some(format!("[{place}] = {}", initialiser_of(g, &element)))
+        Some(initialiser_of(g, &element).designated(vec![Designator::Index(int(place))]))
     });
-    let items = Vec::from_iter(items.into_iter().flatten()).join(", ");
+
     let is_inferred = g.uses(C::InferredLength, 0.3);
     let ty =
         element.clone().array_of(if is_inferred { Length::Unknown } else { Length::Fixed(length) });
-    let storage = g.storage();
-    let name = g.object(storage, &ty, Some(&format!("{{{items}}}")));
-    show_leaves(g, "first", &element, &format!("{name}[{}]", places[0]));
+    let array = any_object(g, ty, braces(items));
+    observe_leaves(g, "first", &array.at(places[0]));
     let leaf = first_leaves(&element).pop().expect("every object has a leaf").path;
-    local!(g, "unsigned i, sum = 0;");
-    local!(
-        g,
-        "for (i = 0; i < sizeof {name} / sizeof *{name}; i++) if ({name}[i]{leaf}) sum += i + 1;"
-    );
-    show!(g, "set", "sum * 10000 + i");
+    let [i, sum] = &names(Unsigned, ["i", "sum"]);
+    let add = if_then(array.at(i).part(&leaf), sum.with("+=", i + 1));
+    g.emit((together((i, sum.is(0))), counting(i, length_of(&array), unbraced(add))));
+    observe(g, "set", sum * 10000 + i);
 }
 
-fn compound_literal(g: &mut Generator) {
+fn unnamed_object(g: &mut Generator) {
     let storage =
         if g.uses(C::StaticStorage, 0.3) { Storage::External } else { Storage::Automatic };
     let mode = mode_for(g, storage);
-    let initialiser = Initialiser::new(g, mode);
-    let (ty, literal) = (&initialiser.ty, format!("({}){}", initialiser.ty, initialiser.text));
+    let initialiser = Initialised::new(g, mode);
+    let (ty, literal) =
+        (&initialiser.ty, compound_literal(&initialiser.ty, initialiser.list.clone()));
     if let Type::Array(element, _) = ty.plain() {
         // What a statement declares or labels can stand only once in a function.
         if !g.used.contains(&C::StatementExpression) {
-            show_size!(g, "literal-size", "sizeof({literal})");
+            observe_size(g, "literal-size", literal.size());
         }
-        let name = g.object(storage, &Type::clone(element).pointer(), Some(&literal));
-        return initialiser.show(g, &name);
+        let pointer = g.object(storage, pointer_to(&**element), literal);
+        return initialiser.observe(g, &pointer);
     }
-    let name =
-        match g.choose(&[C::Plain, C::StructValue, C::Assignment, C::StructArgument, C::Struct]) {
-            C::Struct if storage == Storage::Automatic || g.take(C::FoldedConstant) => {
-                let outer = g.struct_of(vec![
-                    Member::new("first", Scalar::Int),
-                    Member::new("m", ty.clone()),
-                ]);
-                format!("{}.m", g.object(storage, &outer, Some(&format!("{{1, {literal}}}"))))
-            }
-            C::StructValue if storage == Storage::Automatic || g.take(C::FoldedConstant) => {
-                g.object(storage, ty, Some(&literal))
-            }
-            C::Assignment => {
-                let name = g.object(storage, ty, None);
-                local!(g, "{name} = {literal};");
-                name
-            }
-            C::StructArgument => {
-                let name = g.name("f");
-                let head = format!("static void {name}({})", ty.declare("x"));
-                define(g, &head, |g| initialiser.show(g, "x"));
-                return local!(g, "{name}({literal});");
-            }
-            _ => {
-                format!(
-                    "(*{})",
-                    g.object(storage, &ty.clone().pointer(), Some(&format!("&{literal}")))
-                )
-            }
-        };
-    initialiser.show(g, &name);
+    let uses = [C::Plain, C::StructValue, C::Assignment, C::StructArgument, C::Struct];
+    let object = match g.choose(&uses) {
+        C::Struct if storage == Storage::Automatic || g.take(C::FoldedConstant) => {
+            let outer = g.struct_of(vec![Member::new("first", Int), Member::new("m", ty)]);
+            g.object(storage, outer, braces((1, literal))).member("m")
+        }
+        C::StructValue if storage == Storage::Automatic || g.take(C::FoldedConstant) => {
+            g.object(storage, ty, literal)
+        }
+        C::Assignment => {
+            let object = g.object(storage, ty, ());
+            g.emit(object.set(literal));
+            object
+        }
+        C::StructArgument => {
+            let x = Expr::token("x", ty);
+            let head = static_head(g, "f", Type::Void, &x);
+            let function = define(g, &head, |g| initialiser.observe(g, &x));
+            return g.emit(function.call(literal));
+        }
+        _ => g.object(storage, pointer_to(ty), literal.address()).target(),
+    };
+    initialiser.observe(g, &object);
 }
 
 /// An automatic object is initialised afresh each time its declaration is reached.
 fn repeated(g: &mut Generator) {
-    local!(g, "int round = 0;");
+    let round = Expr::token("round", Int);
+    g.emit(round.is(0));
     let write = |g: &mut Generator| {
-        let initialiser = Initialiser::new(g, Mode::ARITHMETIC_CONSTANT);
-        let (ty, text) = (&initialiser.ty, &initialiser.text);
-        let name = match ty.plain() {
+        let initialiser = Initialised::new(g, Mode::ARITHMETIC_CONSTANT);
+        let (ty, list) = (&initialiser.ty, initialiser.list.clone());
+        let object = match ty.plain() {
             Type::Array(element, _) if g.uses(C::CompoundLiteral, 0.4) => {
-                g.variable(Type::clone(element).pointer(), &format!("({ty}){text}"))
+                g.variable(pointer_to(&**element), compound_literal(ty, list))
             }
-            _ => g.object(Storage::Automatic, ty, Some(text)),
+            _ => g.object(Storage::Automatic, ty, list),
         };
-        initialiser.show(g, &name);
+        initialiser.observe(g, &object);
         for leaf in initialiser.leaves.iter().filter(|leaf| leaf.ty.scalar().is_some()) {
-            local!(g, "{name}{} = 1;", leaf.path);
+            g.emit(object.part(&leaf.path).set(1));
         }
     };
+    let is_first = !round.postfix("++");
     if !g.uses(C::Goto, 0.3) {
-        return nest(g, "do ", " while (!round++);", write);
+        return nest(g, |body| do_while(body, is_first), write);
     }
-    local!(g, "again: ;");
+    let again = g.local_name("again");
+    g.emit((label(&again), Stmt::Empty));
     write(g);
-    local!(g, "if (!round++) goto again;");
+    g.emit(if_then(is_first, goto(&again)));
 }
 
 fn flexible_member(g: &mut Generator) {
     let (head, is_text) = (g.arithmetic_type(), g.uses(C::StringInitialiser, 0.25));
-    let element = if is_text { Scalar::UnsignedChar.into() } else { g.object_type(3) };
+    let element = if is_text { UnsignedChar.into() } else { g.object_type(3) };
     let rest = Member::new("rest", element.clone().array_of(Length::Unknown));
     let ty = g.struct_of(vec![Member::new("head", head), rest]);
     let ty = maybe_qualified(g, ty, 0.25);
@@ -271,27 +269,29 @@ fn flexible_member(g: &mut Generator) {
     let objects = g.list(1, 2, |g, _| {
         let array = element.clone().array(g.between(1, 3));
         let mut writer = Writer::new(&array, Mode::ARITHMETIC_CONSTANT);
-        let text = match is_text {
-            true => g.pick(&["\"abc\"", "{\"ab\" \"c\"}"]).into(),
+        let rest = match is_text {
+            true => {
+                g.pick(&[string("abc").into(), braces(concatenated((string("ab"), string("c"))))])
+            }
             false => writer.braced(g, &Part::whole(&array)),
         };
-        let designator = if g.uses(C::Designator, 0.3) { ".rest = " } else { "" };
-        let name = g.object(storage, &ty, Some(&format!("{{1, {designator}{text}}}")));
+        let path = if g.uses(C::Designator, 0.3) { ".rest" } else { "" };
+        let object = g.object(storage, &ty, braces((1, designated(path, rest))));
         let last = writer.written.iter().map(|position| position[0]).max();
         let mut leaves = writer.readable(Part::whole(&array));
         leaves.retain(|leaf| is_text || Some(leaf.position[0]) <= last);
-        (name, leaves)
+        (object, leaves)
     });
-    for (name, leaves) in objects {
-        show_size!(g, "size", "sizeof({name})");
-        for Part { path, ty, .. } in leaves {
-            show_leaf(g, &format!("rest{path}"), &ty, &format!("{name}.rest{path}"));
+    for (object, leaves) in objects {
+        observe_size(g, "size", object.size());
+        for Part { path, .. } in leaves {
+            observe_leaf(g, &format!("rest{path}"), &object.member("rest").part(&path));
         }
     }
 }
 
 /// A constant initialiser for `ty`, after which each union holds its first member.
-pub fn initialiser_of(g: &mut Generator, ty: &Type) -> String {
+pub fn initialiser_of(g: &mut Generator, ty: &Type) -> Initialiser {
     in_order(g, &Part::whole(ty))
 }
 
@@ -299,20 +299,23 @@ pub fn initialiser_of(g: &mut Generator, ty: &Type) -> String {
 fn self_reference(g: &mut Generator) {
     let (leaf, storage) =
         (g.leaf_type(), g.pick(&[Storage::Automatic, Storage::External, Storage::StaticLocal]));
-    global!(g, "struct S@ {{ {}; const void *self; int size; }};", leaf.declare("m"));
+    let own = Expr::token("self", qualified(Const, Type::Void).pointer());
+    let ty = global_struct(g, "S", (Expr::token("m", &leaf), own, Expr::token("size", Int)));
+    let (a, b) = (fresh(g, "a", &ty), fresh(g, "b", open_array(ty)));
     let value = leaf_value(g, &leaf, None, storage.mode());
-    let own = g.pick(&["&a@", "&a@.size", "&a@ + 1"]);
-    let class = if storage == Storage::StaticLocal { "static " } else { "" };
-    let second = if storage == Storage::Automatic && g.uses(C::StructCopy, 0.5) {
-        "a@"
-    } else {
-        "{0, &a@.self}"
+    let (own, link) =
+        (g.pick(&[a.address(), a.member("size").address(), a.address() + 1]), a.member("self"));
+    let second = match storage == Storage::Automatic && g.uses(C::StructCopy, 0.5) {
+        true => braces(&a),
+        false => braces(braces((0, link.address()))),
     };
-    g.write(
-        storage.scope(),
-        format!("{class}struct S@ a@ = {{{value}, {own}, sizeof a@}}, b@[] = {{{second}}};"),
+    let both = together((a.is(braces((value, &own, a.bare_size()))), b.is(second)));
+    g.emit_in(storage.scope(), both.prefixed(storage.class()));
+    observe_leaf(g, "member", &a.member("m"));
+    observe_size(
+        g,
+        "is-own",
+        link.with("==", own).with("&&", a.member("size").with("==", b.bare_size())),
     );
-    show_leaf(g, "member", &leaf, "a@.m");
-    show_size!(g, "is-own", "a@.self == {own} && a@.size == sizeof b@");
-    show!(g, "is-neighbour", "b@->self == &a@.self");
+    observe(g, "is-neighbour", b.arrow("self").with("==", link.address()));
 }

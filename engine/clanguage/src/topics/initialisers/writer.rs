@@ -9,9 +9,9 @@ use std::collections::BTreeMap;
 fn string_room(g: &mut Generator, ty: &Type) -> Option<(&'static str, usize)> {
     let Type::Array(element, Length::Fixed(length)) = ty.plain() else { return None };
     let prefix = match element.scalar()? {
-        Scalar::Char | Scalar::SignedChar | Scalar::UnsignedChar => "",
-        Scalar::UnsignedShort if g.uses(C::UnicodeLiteral, 0.6) => "u",
-        Scalar::Unsigned if g.uses(C::UnicodeLiteral, 0.4) => "U",
+        Char | SignedChar | UnsignedChar => "",
+        UnsignedShort if g.uses(C::UnicodeLiteral, 0.6) => "u",
+        Unsigned if g.uses(C::UnicodeLiteral, 0.4) => "U",
         _ => return None,
     };
     g.uses(C::StringInitialiser, 0.6).then_some((prefix, *length))
@@ -50,15 +50,15 @@ impl Writer {
         }
     }
 
-    pub fn braced(&mut self, g: &mut Generator, object: &Part) -> String {
+    pub fn braced(&mut self, g: &mut Generator, object: &Part) -> Initialiser {
         self.record_write(object);
         let children = object.children();
         if children.is_empty() {
-            return format!("{{{}}}", leaf_value(g, &object.ty, object.width, self.mode));
+            return braces(leaf_value(g, &object.ty, object.width, self.mode));
         }
         match g.sometimes(0.06, &[C::ZeroInitialiser, C::EmptyInitialiser]) {
-            C::ZeroInitialiser => return "{0}".into(),
-            C::EmptyInitialiser => return "{}".into(),
+            C::ZeroInitialiser => return braces(0),
+            C::EmptyInitialiser => return braces(()),
             _ => {}
         }
         let designator_chance = g.pick(self.designator_chances);
@@ -68,7 +68,7 @@ impl Writer {
             let (designation, mut target, may_continue) =
                 match g.uses(C::Designator, designator_chance) {
                     true => self.designation(g, object)?,
-                    false => (String::new(), next.clone()?, true),
+                    false => (Vec::new(), next.clone()?, true),
                 };
             let follows_nested_designator = designation.is_empty() && has_nested_designator;
             if follows_nested_designator && !g.take(C::DesignatorSequence) {
@@ -77,62 +77,70 @@ impl Writer {
             self.allows_string = !follows_nested_designator;
             has_nested_designator |=
                 !designation.is_empty() && target.position.len() > object.position.len() + 1;
-            let mode = self.mode;
+            let (mode, has_range) = (self.mode, has_range(&designation));
             // clang cannot compile a range whose value has side effects.
-            if designation.contains("...") {
+            if has_range {
                 self.mode = Mode::ARITHMETIC_CONSTANT;
             }
             let value = self.value(g, &mut target, may_continue);
             self.mode = mode;
             let value = value?;
-            self.filled.extend(designation.contains("...").then(|| object.position.clone()));
+            self.filled.extend(has_range.then(|| object.position.clone()));
             next = object.after(&target).filter(|_| may_continue);
-            Some(designation + &value)
+            Some(value.designated(designation))
         });
-        let items: Vec<String> = items.into_iter().flatten().collect();
-        let comma = if g.uses(C::TrailingComma, 0.1) { "," } else { "" };
-        format!("{{{}{comma}}}", if items.is_empty() { "0".into() } else { items.join(", ") })
+        let items = if items.iter().any(Option::is_some) { items.nodes() } else { 0.nodes() };
+        Initialiser::List { items, has_trailing_comma: g.uses(C::TrailingComma, 0.1) }
     }
 
     /// A designation inside `object`, the part that it names, and whether the list may go on from
     /// there without another designation.
-    fn designation(&mut self, g: &mut Generator, object: &Part) -> Option<(String, Part, bool)> {
-        let (mut target, mut text, mut has_inner_range) = (object.clone(), String::new(), false);
-        let mut has_range = false;
+    fn designation(
+        &mut self,
+        g: &mut Generator,
+        object: &Part,
+    ) -> Option<(Vec<Designator>, Part, bool)> {
+        let (mut target, mut steps, mut has_inner_range) = (object.clone(), Vec::new(), false);
+        let mut ends_in_range = false;
         loop {
             let parent = target;
             target = g.pick(&parent.children());
-            has_inner_range |= has_range;
-            let mut step = target.path[parent.path.len()..].to_string();
-            if step.starts_with('[') {
+            has_inner_range |= ends_in_range;
+            if parent.ty.record().is_some() {
+                steps.extend(Designator::path(&target.path[parent.path.len()..]));
+            } else {
                 let last = target.position[parent.position.len()];
                 let has_union = target.ty.contains(&is_union);
-                has_range = last > 0 && !has_union && g.uses(C::RangeDesignator, 0.5);
-                step = match has_range {
-                    true => format!("[{} ... {last}]", g.below(last)),
-                    false => format!("[{}]", g.planted(last, last.saturating_sub(1))),
-                };
+                ends_in_range = last > 0 && !has_union && g.uses(C::RangeDesignator, 0.5);
+                steps.push(match ends_in_range {
+                    true => Designator::Range(int(g.below(last)), int(last)),
+                    false => Designator::Index(int(g.planted(last, last.saturating_sub(1)))),
+                });
             }
-            text += &step;
             let can_descend = !target.children().is_empty();
             if !(target.is_anonymous || can_descend && g.uses(C::NestedDesignator, 0.7)) {
                 break;
             }
         }
-        if text.contains("...") && !self.copied.is_empty() {
+        if has_range(&steps) && !self.copied.is_empty() {
             return None;
         }
-        let is_one_member = text.rfind(['.', '[']) == Some(0) && text.starts_with('.');
-        let text = match is_one_member && g.uses(C::ColonDesignator, 0.03) {
-            true => format!("{}: ", &text[1..]),
-            false => format!("{text} = "),
-        };
-        let is_simple_range = !has_range || target.children().is_empty();
-        Some((text, target, !has_inner_range && is_simple_range))
+        if let [Designator::Member(name)] = &steps[..]
+            && g.uses(C::ColonDesignator, 0.03)
+        {
+            steps = vec![Designator::Colon(name.clone())];
+        }
+        let is_simple_range = !ends_in_range || target.children().is_empty();
+        Some((steps, target, !has_inner_range && is_simple_range))
     }
 
     /// A value for `target`, which moves to its first leaf if the braces are elided.
-    fn value(&mut self, g: &mut Generator, target: &mut Part, may_elide: bool) -> Option<String> {
+    fn value(
+        &mut self,
+        g: &mut Generator,
+        target: &mut Part,
+        may_elide: bool,
+    ) -> Option<Initialiser> {
         let mut is_elided = false;
         loop {
             let overlaps = |it: &Vec<usize>| it.iter().zip(&target.position).all(|(a, b)| a == b);
@@ -149,32 +157,27 @@ impl Writer {
                     return Some(self.braced(g, target));
                 }
                 self.record_write(target);
-                return Some(self.leaf(g, target));
+                return Some(self.leaf(g, target).into());
             };
             if self.allows_string
                 && let Some((prefix, room)) = string_room(g, &target.ty)
             {
                 self.record_write(target);
                 self.filled.push(target.position.clone());
-                let string = format!("{prefix}{}", string(g, room));
-                return Some(if !is_elided && g.uses(C::BracedScalar, 0.15) {
-                    format!("{{{string}}}")
-                } else {
-                    string
-                });
+                let string = fitting_string(g, prefix, room);
+                let has_braces = !is_elided && g.uses(C::BracedScalar, 0.15);
+                return Some(if has_braces { braces(string) } else { string.into() });
             }
             let can_copy = self.mode == Mode::RUN_TIME && may_elide && !target.is_anonymous;
             if can_copy && target.ty.record().is_some() && g.uses(C::CopyInitialiser, 0.15) {
                 self.record_write(target);
                 self.copied.push(target.position.clone());
                 if g.uses(C::CompoundLiteral, 0.4) {
-                    return Some(format!(
-                        "({}){}",
-                        target.ty,
-                        in_order(g, &Part::whole(&target.ty))
-                    ));
+                    return Some(
+                        compound_literal(&target.ty, in_order(g, &Part::whole(&target.ty))).into(),
+                    );
                 }
-                return Some(value_for(g, &target.ty));
+                return Some(value_for(g, &target.ty).into());
             }
             // Compilers disagree on what elided braces keep of an earlier value.
             if !is_elided && (is_override || !may_elide || !g.uses(C::BraceElision, 0.2)) {
@@ -194,16 +197,18 @@ impl Writer {
             || self.written.iter().any(is_in_union)
     }
 
-    fn leaf(&self, g: &mut Generator, target: &Part) -> String {
+    fn leaf(&self, g: &mut Generator, target: &Part) -> Expr {
         let is_character = target.ty.scalar().is_some_and(|it| it.bits() == 8);
         let is_subscript = is_character && g.uses(C::StringSubscript, 0.15);
         // gcc folds it in a static initialiser, unless that is a compound literal.
         let folds =
             |g: &mut Generator| !g.used.contains(&C::CompoundLiteral) && g.take(C::FoldedConstant);
         match is_subscript && (self.mode == Mode::RUN_TIME || folds(g)) {
-            true => format!("\"wxyz\"[{}]", g.below(4)),
+            true => string("wxyz").at(g.below(4)),
             false => match leaf_value(g, &target.ty, target.width, self.mode) {
-                text if text.starts_with('"') && !self.allows_string => format!("(char *){text}"),
+                text if !self.allows_string && text.to_string().starts_with('"') => {
+                    text.cast(pointer_to(Char))
+                }
                 value => value,
             },
         }
@@ -235,30 +240,26 @@ impl Writer {
     }
 }
 
-/// A fully braced initialiser without designators.
-pub fn in_order(g: &mut Generator, part: &Part) -> String {
-    in_order_with_values(g, part).0
+fn has_range(designation: &[Designator]) -> bool {
+    designation.iter().any(|it| matches!(it, Designator::Range(..)))
 }
 
-/// The same, and its values without any of the braces around them.
-pub fn in_order_with_values(g: &mut Generator, part: &Part) -> (String, String) {
+/// A fully braced initialiser without designators.
+pub fn in_order(g: &mut Generator, part: &Part) -> Initialiser {
     let mut children = part.children();
     if children.is_empty() {
-        let value = leaf_value(g, &part.ty, part.width, Mode::ARITHMETIC_CONSTANT);
-        return (value.clone(), value);
+        return leaf_value(g, &part.ty, part.width, Mode::ARITHMETIC_CONSTANT).into();
     }
     if is_union(&part.ty) {
         children.truncate(1);
     }
-    let (braced, values): (Vec<_>, Vec<_>) =
-        children.iter().map(|it| in_order_with_values(g, it)).unzip();
-    (format!("{{{}}}", braced.join(", ")), values.join(", "))
+    braces(Vec::from_iter(children.iter().map(|it| in_order(g, it))))
 }
 
-/// A string that fits `room` characters, perhaps without its terminator.
-pub fn string(g: &mut Generator, room: usize) -> String {
+/// A string with `prefix` that fits `room` characters, perhaps without its terminator.
+pub fn fitting_string(g: &mut Generator, prefix: &str, room: usize) -> Expr {
     let length = g.below(room + 1);
     let high = if g.take(C::PlainChar) { "\\377" } else { "t" };
     let characters = ["p", "q", "\\0", "s", high, "u", "v", "w"];
-    format!("\"{}\"", characters[..length.min(8)].concat())
+    prefixed_string(prefix, &characters[..length.min(8)].concat())
 }

@@ -10,38 +10,33 @@ pub fn rows(g: &mut Generator) {
     for length in lengths.iter().rev() {
         ty = g.aliased(ty.array(*length), 0.12);
     }
-    let storage = g.storage();
-    let array = g.object(storage, &ty, None);
-    let counters = &["i", "j", "k"][..lengths.len()];
-    let loops = counters
-        .iter()
-        .zip(&lengths)
-        .map(|(it, length)| format!("for ({it} = 0; {it} < {length}; {it}++) "));
-    local!(g, "int n = 0, {};", counters.join(", "));
-    local!(g, "{}{array}[{}] = ++n;", loops.collect::<String>(), counters.join("]["));
+    let (array, n) = (any_object(g, ty, ()), Expr::token("n", Int));
+    g.emit((
+        together((n.is(0), counters(lengths.len()))),
+        numbering(&array, &lengths, &n, counting),
+    ));
 
-    let mut access = Lvalue::new(&array, &ty);
+    let mut access = array;
     let depth = g.pick(&[0, 1, 1, lengths.len() - 1]);
     for length in &lengths[..depth] {
         let index = g.below(*length);
-        let path = maybe_variable_subscripts(g, &format!("[{index}]"));
-        access = access.follow(g, &path);
+        let steps = maybe_variable_subscripts(g, &format!("[{index}]"));
+        access = follow(g, access, steps);
     }
     let Type::Array(row, Length::Fixed(length)) = access.ty.plain().clone() else {
         unreachable!("one dimension is left")
     };
-    sometimes_show_size!(g, "size", "sizeof({access})");
-    sometimes_show_size!(g, "stride", "(char *)({access} + 1) - (char *){access}");
+    sometimes_observe_size(g, "size", access.size());
+    sometimes_observe_size(g, "stride", bytes_after(&(&access + 1), &access));
     if g.uses(C::ArrayPointer, 0.4) {
-        show_size!(g, "whole-stride", "(char *)(&{access} + 1) - (char *)&{access}");
+        observe_size(g, "whole-stride", bytes_after(&(access.address() + 1), &access.address()));
     }
-    let leaves = access.ty.leaves();
-    let path = g.pick(&leaves).path;
-    let read = |g: &mut Generator, pointer: &str| {
-        sometimes_show_size!(g, "row-size", "sizeof(*{pointer})");
-        observe(g, "element", scalar, &format!("{pointer}{path}"));
+    let path = g.pick(&access.ty.leaves()).path;
+    let read = |g: &mut Generator, pointer: &Expr| {
+        sometimes_observe_size(g, "row-size", pointer.target().size());
+        observe(g, "element", pointer.part(&path));
     };
-    let row = Type::clone(&row);
+    let pointer = pointer_to(&*row);
     match g.choose(&[C::Plain, C::Plain, C::Argument, C::Argument, C::ArrayPointer]) {
         C::Argument => {
             let bound = g.variant(&[
@@ -52,91 +47,92 @@ pub fn rows(g: &mut Generator) {
             ]);
             let is_variable = !bound.contains("const");
             let forms =
-                [row.clone().pointer(), row.array_of(Length::Written(bound)), access.ty.clone()];
-            let (name, parameter) = (g.name("f"), g.pick(&forms).declare("x"));
-            define(g, &format!("static void {name}({parameter})"), |g| {
-                sometimes_show_size!(g, "parameter-size", "sizeof(x)");
+                [pointer, Type::clone(&row).array_of(Length::Written(bound)), access.ty.clone()];
+            let x = &Expr::token("x", g.pick(&forms));
+            let head = static_head(g, "f", Type::Void, x);
+            let function = define(g, &head, |g| {
+                sometimes_observe_size(g, "parameter-size", x.size());
                 // However it is declared, it is a pointer that can change.
                 if is_variable && g.uses(C::PointerArithmetic, 0.4) {
-                    local!(g, "{};", g.pick(&["x++, x = x - 1", "++*&x, x -= 1"]));
+                    let there_and_back = g.pick(&[
+                        x.postfix("++").then(x.set(x - 1)),
+                        x.address().target().prefix("++").then(x.with("-=", 1)),
+                    ]);
+                    g.emit(there_and_back);
                 }
-                read(g, "x");
+                read(g, x);
             });
-            local!(g, "{name}({access});");
+            g.emit(function.call(access));
         }
         C::ArrayPointer => {
-            let pointer = g.variable(access.ty.clone().pointer(), &format!("&{access}"));
-            read(g, &format!("(*{pointer})"));
+            let pointer = g.variable(pointer_to(&access.ty), access.address());
+            read(g, &pointer.target());
+        }
+        _ if g.uses(C::Struct, 0.4) => {
+            let holder = g.struct_of(vec![Member::new("rows", pointer)]);
+            let holder = g.variable(holder, braces(access));
+            let holder = maybe_indirect(g, holder);
+            let rows = follow_path(g, &holder, ".rows");
+            read(g, &rows);
         }
         _ => {
-            let pointer = match g.uses(C::Struct, 0.4) {
-                true => {
-                    let holder = g.struct_of(vec![Member::new("rows", row.clone().pointer())]);
-                    let object = g.variable(holder.clone(), &format!("{{{access}}}"));
-                    let holder = Lvalue::new(object, &holder).maybe_indirect(g);
-                    holder.member(g, "rows", &row.pointer()).operand()
-                }
-                false => g.variable(row.pointer(), &access.to_string()),
-            };
+            let pointer = g.variable(pointer, access);
             read(g, &pointer);
         }
     }
 }
 
-/// An array, a string or a function, where it turns into a pointer and where it does not.
-pub fn decay(g: &mut Generator) {
-    let (operand, target, first) = match g.choose(&[
-        C::Plain,
-        C::Plain,
-        C::StringPointer,
-        C::FunctionPointer,
-        C::FunctionPointer,
-        C::Struct,
-    ]) {
-        C::StringPointer => ("\"abcdefghijk\"".to_string(), Type::from(Scalar::Char), Scalar::Char),
-        C::FunctionPointer => (
-            "twice".into(),
-            Type::function(Scalar::Int.into(), vec![Scalar::Int.into()]),
-            Scalar::Int,
-        ),
-        way => {
+/// An array, a string or a function.
+fn decaying(g: &mut Generator) -> (Expr, C) {
+    let kinds =
+        [C::Plain, C::Plain, C::StringPointer, C::FunctionPointer, C::FunctionPointer, C::Struct];
+    let kind = g.choose(&kinds);
+    let operand = match kind {
+        C::StringPointer => string("abcdefghijk"),
+        C::FunctionPointer => twice(),
+        _ => {
             let scalar =
                 if g.uses(C::Floating, 0.4) { g.floating_type() } else { g.integer_type() };
-            let (element, storage) = (g.spelled(scalar), g.storage());
-            let operand = match way {
-                C::Struct => {
-                    let member = Member::new("m", element.clone().array(3));
-                    let record = g.struct_of(vec![member]);
-                    format!("{}.m", g.object(storage, &record, Some("{{7}}")))
-                }
-                _ => g.object(storage, &element.clone().array(3), Some("{7}")),
-            };
-            (operand, element, scalar)
+            let (array, storage) = (g.spelled(scalar).array(3), g.storage());
+            if kind == C::Struct {
+                let record = g.struct_of(vec![Member::new("m", array)]);
+                g.object(storage, record, braces(braces(7))).member("m")
+            } else {
+                g.object(storage, array, braces(7))
+            }
         }
     };
-    let (is_function, pointer) = (matches!(target, Type::Function(_)), target.pointer());
-    let erased = if is_function { "void (*)(void)" } else { "void *" };
+    (operand, kind)
+}
+
+/// One of those, where it turns into a pointer and where it does not.
+pub fn decay(g: &mut Generator) {
+    let (x, kind) = &decaying(g);
+    let (is_function, is_string) = (*kind == C::FunctionPointer, *kind == C::StringPointer);
+    let (pointer, void) = (&x.target().ty.pointer(), pointer_to(Type::Void));
+    let other =
+        if is_function { Type::function(Type::Void, Vec::new()).pointer() } else { void.clone() };
+    let read = |it: &Expr| if is_function { it.parenthesised().call(4) } else { it.target() };
+    let variants = [
+        (C::Plain, x.clone()),
+        (C::Parentheses, x.parenthesised()),
+        (C::Comma, int(0).discarded().then(x)),
+        (C::Comma, opaque(0).then(x)),
+        (C::Conditional, opaque(1).select(x, x)),
+        (C::Conditional, int(0).select(0, x)),
+        (C::AddressOf, x.target().address()),
+        (if is_function { C::AddressOf } else { C::ArrayPointer }, x.address().target()),
+        (C::PointerCast, x.cast(pointer)),
+        (C::PointerCast, x.cast(other).cast(pointer)),
+        (C::StatementExpression, statement_expression(x)),
+        (C::OmittedOperand, x.or_else(0)),
+        (C::CompoundLiteral, compound_literal(pointer, x)),
+        (C::Generic, x.generic([on_type(pointer, x), by_default(0)])),
+    ];
     g.list(1, 3, |g, _| {
-        let variants = [
-            (C::Plain, operand.clone()),
-            (C::Parentheses, format!("({operand})")),
-            (C::Comma, format!("((void)0, {operand})")),
-            (C::Comma, format!("(opaque(0), {operand})")),
-            (C::Conditional, format!("(opaque(1) ? {operand} : {operand})")),
-            (C::Conditional, format!("(0 ? 0 : {operand})")),
-            (C::AddressOf, format!("(&*{operand})")),
-            (if is_function { C::AddressOf } else { C::ArrayPointer }, format!("(*&{operand})")),
-            (C::PointerCast, format!("({pointer}){operand}")),
-            (C::PointerCast, format!("({pointer})({erased}){operand}")),
-            (C::StatementExpression, format!("({{ {operand}; }})")),
-            (C::OmittedOperand, format!("({operand} ?: 0)")),
-            (C::CompoundLiteral, format!("({pointer}){{{operand}}}")),
-            (C::Generic, format!("_Generic({operand}, {pointer}: {operand}, default: 0)")),
-        ];
-        let decayed = if g.chance(0.8) { g.variant(&variants) } else { operand.clone() };
-        let read = |it: &str| if is_function { format!("({it})(4)") } else { format!("*{it}") };
+        let decayed = &if g.chance(0.8) { g.variant(&variants) } else { x.clone() };
         if g.chance(0.7) && (!is_function || g.take(C::VoidArithmetic)) {
-            show_size!(g, "size", "sizeof({decayed})");
+            observe_size(g, "size", decayed.size());
         }
         match g.choose(&[
             C::Plain,
@@ -147,39 +143,36 @@ pub fn decay(g: &mut Generator) {
             C::Comparison,
         ]) {
             C::VoidPointer if !is_function => {
-                let (name, cast) = (g.name("f"), g.pick(&["", "(void *)"]));
-                global!(g, "static void *{name}(void *x) {{ return x; }}");
-                observe(g, "passed", first, &format!("*({pointer}){name}({cast}{decayed})"));
+                let passed = identity(g, &void).call(g.pick(&[decayed.clone(), erased(decayed)]));
+                observe(g, "passed", passed.cast(pointer).target());
             }
             C::Argument | C::Return => {
-                let name = g.name("f");
-                let head = pointer.declare(&format!("{name}({})", pointer.declare("x")));
-                global!(g, "static {head} {{ return x; }}");
-                observe(g, "passed", first, &read(&format!("{name}({decayed})")));
+                let passed = identity(g, pointer).call(decayed);
+                observe(g, "passed", read(&passed));
             }
             C::Condition => {
-                let tests = [
-                    (C::Plain, format!("!{decayed}")),
-                    (C::Logical, format!("{decayed} && 1")),
-                    (C::Bool, format!("(_Bool){decayed}")),
-                ];
-                show!(g, "truth", "{}", g.variant(&tests))
+                let test = g.variant(&[
+                    (C::Plain, !decayed),
+                    (C::Logical, decayed.with("&&", 1)),
+                    (C::Bool, decayed.cast(Bool)),
+                ]);
+                observe(g, "truth", test);
             }
-            C::Comparison if !operand.starts_with('"') => {
-                let start =
-                    if is_function { format!("&{operand}") } else { format!("&{operand}[0]") };
-                show!(g, "same", "{decayed} == {}", g.pick(&[&start, &operand]));
+            C::Comparison if !is_string => {
+                let start = if is_function { x.address() } else { x.at(0).address() };
+                let same = decayed.with("==", g.pick(&[&start, x]));
+                observe(g, "same", same);
             }
             _ => {
-                let copy = g.variable(pointer.clone(), &decayed);
-                observe(g, "stored", first, &read(&copy));
+                let copy = g.variable(pointer, decayed);
+                observe(g, "stored", read(&copy));
             }
         }
-        observe(g, "direct", first, &read(&decayed));
+        observe(g, "direct", read(decayed));
     });
     // Its address is no value of the elements' type, whatever it is cast to.
-    if !is_function && !operand.starts_with('"') && g.uses(C::VoidPointer, 0.5) {
-        let cast = g.pick(&["void *", "char *", "const void *"]);
-        show!(g, "same-address", "({cast}){operand} == ({cast})&{operand}[0]");
+    if !is_function && !is_string && g.uses(C::VoidPointer, 0.5) {
+        let to = g.pick(&[Type::Void, Char.into(), qualified(Const, Type::Void)]).pointer();
+        observe(g, "same-address", x.cast(&to).with("==", x.at(0).address().cast(&to)));
     }
 }

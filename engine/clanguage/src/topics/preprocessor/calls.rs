@@ -1,25 +1,26 @@
 //! Macros as programs use them: they expand to arithmetic, so no `#` is needed to see the result.
 
 use crate::topics::shared::*;
+use crate::topics::text::{observe_text, text};
 
 /// Each macro is defined by the ones before it.
 pub(super) fn nested(g: &mut Generator) {
-    local!(g, "#define NONE()");
+    text!(g, "#define NONE()");
     let count = g.list(1, 3, |g, index| {
         let parameter = g.pick(&["x", "n", "f", "sizeof_x"]);
-        local!(g, "#define M{index}({parameter}) ({})", term(g, index, parameter, 2));
-        local!(g, "#define ALIAS{index} M{index}");
+        text!(g, "#define M{index}({parameter}) ({})", term(g, index, parameter, 2));
+        text!(g, "#define ALIAS{index} M{index}");
         // Each level has its own helpers, so that none is called inside its own replacement.
-        local!(g, "#define ONLY{}(a, b) a", index + 1);
-        local!(g, "#define GLUE{}(a, b) a ## b", index + 1);
+        text!(g, "#define ONLY{}(a, b) a", index + 1);
+        text!(g, "#define GLUE{}(a, b) a ## b", index + 1);
     });
     g.list(1, 3, |g, _| {
-        show!(g, "value", "{}", term(g, count.len(), "3", 2));
+        observe_text!(g, "value", "{}", term(g, count.len(), "3", 2));
     });
     for index in 0..count.len() {
-        local!(g, "#undef M{index}\n#undef ALIAS{index}");
+        text!(g, "#undef M{index}\n#undef ALIAS{index}");
     }
-    local!(g, "step(0);");
+    g.emit(step(0));
 }
 
 /// An `unsigned` expression of `variable` that may call the first `macros` macros.

@@ -1,6 +1,7 @@
 //! Conditional inclusion.
 
 use crate::topics::shared::*;
+use crate::topics::text::{observe_text, text};
 
 pub(super) fn arithmetic(g: &mut Generator) {
     g.list(1, 3, |g, _| {
@@ -14,7 +15,7 @@ pub(super) fn arithmetic(g: &mut Generator) {
         ];
         let keyword = g.pick(&["#if", "#if", "#if 0\n#elif"]);
         for test in &tests[..g.between(1, 3)] {
-            local!(g, "{keyword} {test}\n    step(1);\n#else\n    step(0);\n#endif");
+            text!(g, "{keyword} {test}\n    step(1);\n#else\n    step(0);\n#endif");
         }
     });
 }
@@ -52,15 +53,16 @@ const HARMLESS: [(C, &str); 8] = [
 
 pub(super) fn groups(g: &mut Generator) {
     if g.uses(C::HarmlessDirective, 0.05) {
-        global!(g, "#pragma STDC {} OFF", g.pick(&["FP_CONTRACT", "FENV_ACCESS"]));
+        let directive = format!("#pragma STDC {} OFF", g.pick(&["FP_CONTRACT", "FENV_ACCESS"]));
+        g.write(Scope::File, directive);
     }
-    local!(g, "#define YES@ 1");
-    local!(g, "#define EMPTY@");
-    local!(g, "#define CALL@(x) x");
-    local!(g, "#define MINUS@ -");
-    local!(g, "#define IS_SET@ defined(NO) || defined NO || 1");
+    text!(g, "#define YES@ 1");
+    text!(g, "#define EMPTY@");
+    text!(g, "#define CALL@(x) x");
+    text!(g, "#define MINUS@ -");
+    text!(g, "#define IS_SET@ defined(NO) || defined NO || 1");
     g.list(1, 2, |g, _| conditional(g, true, 2));
-    show!(g, "macro", "YES@");
+    observe_text!(g, "macro", "YES@");
 }
 
 fn directive(g: &mut Generator, text: &str) {
@@ -78,7 +80,7 @@ fn directive(g: &mut Generator, text: &str) {
         (C::Comment, " // end"),
         (C::Comment, " /* two\nlines */"),
     ]);
-    local!(g, "{start}{text}{end}");
+    text!(g, "{start}{text}{end}");
 }
 
 fn conditional(g: &mut Generator, is_live: bool, depth: usize) {
@@ -123,28 +125,31 @@ fn conditional(g: &mut Generator, is_live: bool, depth: usize) {
 fn group(g: &mut Generator, is_live: bool, depth: usize) {
     g.list(1, 2, |g, _| match g.below(7) {
         1 if depth > 0 => g.part(|g| conditional(g, is_live, depth - 1)),
-        2..=5 if !is_live && g.take(C::SkippedText) => local!(g, "{}", g.variant(&SKIPPED)),
-        5 | 6 if g.take(C::HarmlessDirective) => local!(g, "{}", g.variant(&HARMLESS)),
-        _ => local!(g, "step({});", g.items(Scope::Block).len()),
+        2..=5 if !is_live && g.take(C::SkippedText) => text!(g, "{}", g.variant(&SKIPPED)),
+        5 | 6 if g.take(C::HarmlessDirective) => text!(g, "{}", g.variant(&HARMLESS)),
+        _ => {
+            let place = g.items(Scope::Block).len();
+            g.emit(step(place));
+        }
     });
 }
 
 /// The standard leaves directives among a macro's arguments undefined; gcc documents them.
 pub(super) fn inside_arguments(g: &mut Generator) {
-    local!(g, "#define SUM@(a, b) ((a) * 100 + (b))");
-    local!(g, "int sum = SUM@(");
+    text!(g, "#define SUM@(a, b) ((a) * 100 + (b))");
+    text!(g, "int sum = SUM@(");
     let ways = [("FIRST@", ","), ("SECOND@", ");")].map(|(name, end)| {
         let way = g.below(3);
         match way {
-            0 => local!(g, "#ifdef SUM@\n1\n#else\n2, 3)\n#endif"),
-            1 => local!(g, "#define {name} 4\n{name}"),
-            _ => local!(g, "#define {name}(x, y) x ## y * x\n{name}(2, 1)"),
+            0 => text!(g, "#ifdef SUM@\n1\n#else\n2, 3)\n#endif"),
+            1 => text!(g, "#define {name} 4\n{name}"),
+            _ => text!(g, "#define {name}(x, y) x ## y * x\n{name}(2, 1)"),
         }
-        local!(g, "{end}");
+        text!(g, "{end}");
         (name, way)
     });
-    show!(g, "sum", "sum");
+    observe_text!(g, "sum", "sum");
     for (name, way) in ways.into_iter().filter(|it| it.1 > 0) {
-        show!(g, "later", "{name}{}", if way == 2 { "(3, 2)" } else { " + 0" });
+        observe_text!(g, "later", "{name}{}", if way == 2 { "(3, 2)" } else { " + 0" });
     }
 }

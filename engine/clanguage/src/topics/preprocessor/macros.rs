@@ -3,6 +3,7 @@
 use super::expansion::{Macro, is_well_defined};
 use super::{define_text, show_tokens};
 use crate::topics::shared::*;
+use crate::topics::text::{observe_text, text};
 
 /// The names of random macros. Some can be made by pasting others.
 const NAMES: [&str; 5] = ["A", "B", "F", "AB", "F1"];
@@ -74,7 +75,7 @@ pub(super) fn rescanning(g: &mut Generator) {
         let list = parameters
             .iter()
             .map(|it| format!("({})", it.join(", ").replace("__VA_ARGS__", "...")));
-        local!(g, "#define {name}{} {}", list.collect::<String>(), body.join(" "));
+        text!(g, "#define {name}{} {}", list.collect::<String>(), body.join(" "));
     }
     define_text(g);
     let split = |text: &str| text.split(' ').map(String::from).collect::<Vec<_>>();
@@ -97,9 +98,9 @@ pub(super) fn rescanning(g: &mut Generator) {
         }
     });
     for name in &NAMES[..lists.len()] {
-        local!(g, "#undef {name}");
+        text!(g, "#undef {name}");
     }
-    local!(g, "step(0);");
+    g.emit(step(0));
 }
 
 pub(super) fn variadic(g: &mut Generator) {
@@ -137,10 +138,10 @@ pub(super) fn variadic(g: &mut Generator) {
             _ => format!("[x: {rest}]"),
         }
     });
-    local!(g, "#define NOTHING");
-    local!(g, "#define PAIR p, q");
-    local!(g, "#define THIRD(a, b, c, ...) c");
-    local!(g, "#define V@(x, {}...) {}", rest.replace("__VA_ARGS__", ""), body.join(" "));
+    text!(g, "#define NOTHING");
+    text!(g, "#define PAIR p, q");
+    text!(g, "#define THIRD(a, b, c, ...) c");
+    text!(g, "#define V@(x, {}...) {}", rest.replace("__VA_ARGS__", ""), body.join(" "));
     g.list(1, 3, |g, _| {
         let least = if g.uses(C::OmittedVariadic, 0.3) { 1 } else { 2 };
         let arguments = g.list(least, least * 2, |g, _| {
@@ -148,12 +149,13 @@ pub(super) fn variadic(g: &mut Generator) {
         });
         show_tokens(g, &format!("V@({})", arguments.join(", ")));
     });
-    local!(g, "#undef NOTHING\n#undef PAIR\n#undef THIRD");
+    text!(g, "#undef NOTHING\n#undef PAIR\n#undef THIRD");
 }
 
 /// A macro means what its latest definition says, and a function of the same name stays reachable.
 pub(super) fn redefinition(g: &mut Generator) {
-    global!(g, "static int M@(int n) {{ return n; }}");
+    let n = Expr::token("n", Int);
+    global(g, function("M@", Int, &n).prefixed("static").body(returning(n)));
     let mut pushed = 0;
     g.list(2, 5, |g, index| {
         match g.choose(&[C::Plain, C::Plain, C::Plain, C::PushMacro, C::PushMacro]) {
@@ -161,12 +163,12 @@ pub(super) fn redefinition(g: &mut Generator) {
                 let verb = if pushed > 0 && g.chance(0.7) { "pop" } else { "push" };
                 pushed += if verb == "pop" { -1 } else { 1 };
                 match g.uses(C::PragmaOperator, 0.3) {
-                    true => local!(g, "_Pragma(\"{verb}_macro(\\\"M@\\\")\")"),
-                    false => local!(g, "#pragma {verb}_macro(\"M@\")"),
+                    true => text!(g, "_Pragma(\"{verb}_macro(\\\"M@\\\")\")"),
+                    false => text!(g, "#pragma {verb}_macro(\"M@\")"),
                 }
             }
             _ => {
-                local!(g, "#undef M@");
+                text!(g, "#undef M@");
                 let definition = g.pick(&[
                     format!("(n) (M@(n) + {index} + 1)"),
                     " twice".into(),
@@ -176,11 +178,11 @@ pub(super) fn redefinition(g: &mut Generator) {
                     "( n )-n".into(),
                 ]);
                 for _ in 0..g.pick(&[1, 1, 2, 0]) {
-                    local!(g, "#define M@{definition}");
+                    text!(g, "#define M@{definition}");
                 }
             }
         }
-        show!(
+        observe_text!(
             g,
             "call",
             "{}",

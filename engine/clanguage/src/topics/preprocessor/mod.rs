@@ -8,6 +8,7 @@ mod predefined;
 mod tokens;
 
 use super::shared::*;
+use super::text::text;
 use super::{Topic, form};
 
 pub static TOPIC: Topic = Topic {
@@ -16,18 +17,18 @@ pub static TOPIC: Topic = Topic {
     fault: "`#if` computes with the wrong sign",
     share: 6,
     forms: &[
-        form(8, &[C::Rescanning], macros::rescanning),
-        form(4, &[C::MacroCall], calls::nested),
-        form(3, &[C::Stringizing], tokens::stringizing),
-        form(3, &[C::Pasting], tokens::pasting),
-        form(6, &[C::FunctionMacro], tokens::boundaries),
-        form(4, &[C::VariadicMacro], macros::variadic),
-        form(2, &[C::Redefinition], macros::redefinition),
-        form(1, &[C::DirectiveInArguments], directives::inside_arguments),
-        form(5, &[C::DirectiveArithmetic], directives::arithmetic),
-        form(7, &[C::ConditionalGroup], directives::groups),
-        form(3, &[C::LineNumber], predefined::line_numbers),
-        form(4, &[C::PredefinedMacro], predefined::macros),
+        form(8, &[C::Rescanning], macros::rescanning).not_nested(),
+        form(4, &[C::MacroCall], calls::nested).not_nested(),
+        form(3, &[C::Stringizing], tokens::stringizing).not_nested(),
+        form(3, &[C::Pasting], tokens::pasting).not_nested(),
+        form(6, &[C::FunctionMacro], tokens::boundaries).not_nested(),
+        form(4, &[C::VariadicMacro], macros::variadic).not_nested(),
+        form(2, &[C::Redefinition], macros::redefinition).not_nested(),
+        form(1, &[C::DirectiveInArguments], directives::inside_arguments).not_nested(),
+        form(5, &[C::DirectiveArithmetic], directives::arithmetic).not_nested(),
+        form(7, &[C::ConditionalGroup], directives::groups).not_nested(),
+        form(3, &[C::LineNumber], predefined::line_numbers).not_nested(),
+        form(4, &[C::PredefinedMacro], predefined::macros).not_nested(),
     ],
 };
 
@@ -49,15 +50,15 @@ pub static OUTPUT: Topic = Topic {
 
 /// Defines `TEXT`, which expands its arguments and turns the result into a string.
 fn define_text(g: &mut Generator) {
-    local!(g, "#define QUOTE(...) #__VA_ARGS__");
-    local!(g, "#define TEXT(...) QUOTE(__VA_ARGS__)");
+    text!(g, "#define QUOTE(...) #__VA_ARGS__");
+    text!(g, "#define TEXT(...) QUOTE(__VA_ARGS__)");
 }
 
 /// Shows the tokens that `text` expands to. A program prints them without the spaces between them.
 fn show_tokens(g: &mut Generator, text: &str) {
     match is_observed(g) {
-        true if g.used.contains(&C::PreprocessOnly) => local!(g, "{text};"),
-        true => local!(g, "show_tokens(TEXT({text}));"),
+        true if g.used.contains(&C::PreprocessOnly) => text!(g, "{text};"),
+        true => text!(g, "show_tokens(TEXT({text}));"),
         false => {}
     }
 }

@@ -1,13 +1,14 @@
 //! Line numbers and predefined macros.
 
 use crate::topics::shared::*;
+use crate::topics::text::{integer, observe_text, string_text, text};
 
 /// `__LINE__` counts physical lines, whatever joins or hides them.
 pub(super) fn line_numbers(g: &mut Generator) {
-    local!(g, "#define HERE@ __LINE__");
-    local!(g, "#define SAME@(x) x");
-    local!(g, "#define JOIN@(x) 1 ## x");
-    local!(g, "#define PASTED@(x) JOIN@(x)");
+    text!(g, "#define HERE@ __LINE__");
+    text!(g, "#define SAME@(x) x");
+    text!(g, "#define JOIN@(x) 1 ## x");
+    text!(g, "#define PASTED@(x) JOIN@(x)");
     let number = g.pick(&[100, 1, 32768, 70000]);
     let (directive, has_name) = g.variant(&[
         (C::Plain, (format!("#line {number}"), false)),
@@ -15,7 +16,7 @@ pub(super) fn line_numbers(g: &mut Generator) {
         (C::Macro, (format!("#line SAME@({number}) SAME@(\"a\\\\b.c\")"), true)),
         (C::LineMarker, (format!("# {number} \"marked.c\""), true)),
     ]);
-    local!(g, "{directive}");
+    text!(g, "{directive}");
     g.list(1, 4, |g, _| {
         let filler = g.variant(&[
             (C::Plain, ""),
@@ -26,7 +27,7 @@ pub(super) fn line_numbers(g: &mut Generator) {
             (C::ConditionalGroup, "#if 0\n#line 5\n#endif"),
             (C::FunctionMacro, "SAME@(\n;\n)"),
         ]);
-        local!(g, "{filler}");
+        text!(g, "{filler}");
         let line = g.variant(&[
             (C::Plain, "__LINE__"),
             (C::Macro, "HERE@"),
@@ -36,10 +37,10 @@ pub(super) fn line_numbers(g: &mut Generator) {
             (C::SplicedLineNumber, "0 +\\\n\\\n0 + __LINE__"),
             (C::Comment, "/*\n*/ __LINE__"),
         ]);
-        show!(g, "line", "{line}");
+        observe_text!(g, "line", "{line}");
     });
     if has_name {
-        g.print("file", "%s", "__FILE__");
+        g.print("file", "%s", string_text("__FILE__"));
     }
 }
 
@@ -56,10 +57,10 @@ pub(super) fn macros(g: &mut Generator) {
         ]) {
             C::Counter => {
                 let (name, twice) = (g.name("c"), g.name("TWICE"));
-                local!(g, "#define {twice}(x) ((x) - (x))");
-                local!(g, "enum {{ {name} = __COUNTER__ }};");
-                g.show("expanded-once", Scalar::Int, &format!("{twice}(__COUNTER__)"));
-                show!(g, "counter", "__COUNTER__ - {name}");
+                text!(g, "#define {twice}(x) ((x) - (x))");
+                text!(g, "enum {{ {name} = __COUNTER__ }};");
+                g.show("expanded-once", integer(&format!("{twice}(__COUNTER__)")));
+                observe_text!(g, "counter", "__COUNTER__ - {name}");
             }
             kind @ (C::HasFeature | C::HasInclude) => {
                 let test = g.pick(&match kind {
@@ -76,7 +77,7 @@ pub(super) fn macros(g: &mut Generator) {
                         "__has_builtin(__builtin_missing)",
                     ],
                 });
-                local!(g, "#if {test}\n    step(1);\n#else\n    step(0);\n#endif");
+                text!(g, "#if {test}\n    step(1);\n#else\n    step(0);\n#endif");
             }
             C::TargetMacro => {
                 let text = g.pick(&[
@@ -89,7 +90,7 @@ pub(super) fn macros(g: &mut Generator) {
                     "sizeof(__WCHAR_TYPE__)",
                     "sizeof(__PTRDIFF_TYPE__)",
                 ]);
-                show_size!(g, "target", "{text}");
+                observe_size(g, "target", integer(text));
             }
             C::ComputedInclude => {
                 let name = g.name("HEADER");
@@ -99,8 +100,13 @@ pub(super) fn macros(g: &mut Generator) {
                     ("(x) #x", "(stddef.h)"),
                     ("(x, y) <x ## y.h>", "(std, def)"),
                 ]);
-                global!(g, "#define {name}{definition}\n#include {name}{call}");
-                show_size!(g, "included", "sizeof(ptrdiff_t)");
+                let directive = format!("#define {name}{definition}\n#include {name}{call}");
+                g.write(Scope::File, directive);
+                observe_size(
+                    g,
+                    "included",
+                    type_name(Type::from(Long).typedef("ptrdiff_t")).size(),
+                );
             }
             _ => {
                 let text = g.pick(&[
@@ -112,7 +118,7 @@ pub(super) fn macros(g: &mut Generator) {
                     "__TIME__[2]",
                     "sizeof(\"a\" __FILE__) - sizeof __FILE__",
                 ]);
-                show!(g, "standard", "{text}");
+                observe_text!(g, "standard", "{text}");
             }
         }
     });

@@ -2,6 +2,7 @@
 
 use super::define_text;
 use crate::topics::shared::*;
+use crate::topics::text::{integer, string_text, text};
 
 /// `#` keeps each token's spelling, and makes one space of each gap.
 pub(super) fn stringizing(g: &mut Generator) {
@@ -11,8 +12,8 @@ pub(super) fn stringizing(g: &mut Generator) {
     ];
     let gaps = [" ", "   ", "\t", "\n", " /* c */ ", "/**/"];
     define_text(g);
-    local!(g, "#define ONE@(x) #x");
-    local!(g, "#define AROUND@(x) QUOTE({})", g.pick(&["x", "(x)", "( x )", "<x>", "x x", "a x;"]));
+    text!(g, "#define ONE@(x) #x");
+    text!(g, "#define AROUND@(x) QUOTE({})", g.pick(&["x", "(x)", "( x )", "<x>", "x x", "a x;"]));
     g.list(1, 3, |g, _| {
         let text = g.list(0, 4, |g, _| {
             let (gap, word) = (g.pick(&gaps), g.pick(&words));
@@ -25,20 +26,21 @@ pub(super) fn stringizing(g: &mut Generator) {
             (C::ExpandedSpacing, "TEXT"),
             (C::ExpandedSpacing, around),
         ]);
-        g.print("text", "[%s]", &format!("{name}({})", text.concat()));
+        g.print("text", "[%s]", string_text(&format!("{name}({})", text.concat())));
     });
 }
 
 /// `##` makes one token of two, of any kind.
 pub(super) fn pasting(g: &mut Generator) {
-    local!(
+    text!(
         g,
         "#define JOIN@(a, b, c) {}",
         g.pick(&["a ## b ## c", "a##b##c", "a /**/ ## b ## /**/ c"])
     );
-    local!(g, "#define EXPAND@(a, b, c) JOIN@(a, b, c)");
-    local!(g, "#define digit 7");
-    local!(g, "int x = 20, xdigit = 1, x7 = 2;");
+    text!(g, "#define EXPAND@(a, b, c) JOIN@(a, b, c)");
+    text!(g, "#define digit 7");
+    let [x, whole, pasted] = names(Int, ["x", "xdigit", "x7"]);
+    g.emit(together((x.is(20), whole.is(1), pasted.is(2))));
     g.list(1, 3, |g, _| {
         let (before, mut pieces, after) = g.pick(&[
             ("", ["1", "2", "3"], ""),
@@ -63,9 +65,9 @@ pub(super) fn pasting(g: &mut Generator) {
             pieces[g.below(3)..].rotate_right(1);
         }
         let name = g.pick(&["JOIN@", "EXPAND@"]);
-        g.show("pasted", Scalar::Int, &format!("{before}{name}({}){after}", pieces.join(", ")));
+        g.show("pasted", integer(&format!("{before}{name}({}){after}", pieces.join(", "))));
     });
-    local!(g, "#undef digit");
+    text!(g, "#undef digit");
 }
 
 /// Text that looks like a macro's name, a parameter or a call, and text that is one and does not
@@ -102,17 +104,18 @@ pub(super) fn boundaries(g: &mut Generator) {
         (C::Stringizing, (&["P(x) sizeof #x + x", "Q 100"], "P(Q)")),
     ]);
     for definition in definitions {
-        local!(g, "#define {definition}");
+        text!(g, "#define {definition}");
     }
-    local!(g, "int value = {text};");
+    let value = Expr::token("value", Int);
+    g.emit(value.is(Expr::written(text, Int)));
     for definition in definitions {
-        local!(
+        text!(
             g,
             "#undef {}",
             definition.split(|it: char| !it.is_alphabetic()).next().unwrap_or("")
         );
     }
-    show!(g, "value", "value");
+    observe(g, "value", value);
 }
 
 /// Two tokens that an expansion brings together, and that would read as another without a space.
@@ -141,9 +144,9 @@ pub(super) fn separation(g: &mut Generator) {
         (">>", "="),
         ("!", "="),
     ];
-    local!(g, "#define SAME@(x) x");
-    local!(g, "#define NONE@");
-    local!(g, "#define BOTH@(x, y) SAME@(x)SAME@(y)");
+    text!(g, "#define SAME@(x) x");
+    text!(g, "#define NONE@");
+    text!(g, "#define BOTH@(x, y) SAME@(x)SAME@(y)");
     g.list(2, 4, |g, _| {
         let (left, right) = g.pick(&pairs);
         let text = g.pick(&[
@@ -154,7 +157,7 @@ pub(super) fn separation(g: &mut Generator) {
             format!("SAME@({left}/**/{right})").replace("//**/", "/ /**/"),
         ]);
         if is_observed(g) {
-            local!(
+            text!(
                 g,
                 "[ {} ]",
                 g.planted(text, format!("{left}{}", right.replace(['*', '/'], "=")))

@@ -24,7 +24,7 @@ pub static TOPIC: Topic = Topic {
 };
 
 fn bit_field_updates(g: &mut Generator) {
-    let slot = Slot::new(g, Scalar::Int, true);
+    let slot = Slot::new(g, Int, true);
     update_repeatedly(g, &slot);
 }
 
@@ -34,8 +34,8 @@ fn bit_field_group(g: &mut Generator) {
         true => Member::new(g.local_name("m"), g.integer_type()),
         false => {
             let field = g.bit_field();
-            let scalar = field.ty.scalar().unwrap_or(Scalar::Int);
-            let is_signed = scalar == Scalar::Int && g.chance(0.4);
+            let scalar = field.ty.scalar().unwrap_or(Int);
+            let is_signed = scalar == Int && g.chance(0.4);
             let ty = if is_signed { field.ty.typedef("signed") } else { g.spelled(scalar) };
             Member { ty, ..field }
         }
@@ -45,90 +45,82 @@ fn bit_field_group(g: &mut Generator) {
         .map(|it| {
             (it.name.clone().unwrap_or_default(), {
                 let width = it.width.filter(|_| !g.take(C::Wrapping));
-                literal(g, it.ty.scalar().unwrap_or(Scalar::Int), width)
+                literal(g, it.ty.scalar().unwrap_or(Int), width)
             })
         })
         .collect();
     let mut record = Record::new(RecordKind::Struct, None, members);
     record.attributes.packed = g.uses(C::Packed, 0.2);
     let (ty, storage) = (g.record(record), g.storage());
-    let list: Vec<_> = values.iter().map(|(_, value)| value.to_string()).collect();
-    let name = match g.uses(C::Initialiser, 0.4) {
-        true => g.object(storage, &ty, Some(&format!("{{{}}}", list.join(", ")))),
-        false => {
-            let name = g.object(storage, &ty, None);
-            values.rotate_left(g.below(list.len()));
-            let holder = match g.uses(C::Pointer, 0.5) && g.take(C::AddressOf) {
-                true => g.variable(ty.clone().pointer(), &format!("&{name}")) + "->",
-                false => format!("{name}."),
-            };
-            for (member, value) in &values {
-                g.show("assigned", Scalar::Int, &format!("{holder}{member} = {value}"));
-            }
-            name
+    let is_initialised = g.uses(C::Initialiser, 0.4);
+    let list = braces(Vec::from_iter(values.iter().map(|(_, value)| value)));
+    let object = g.object(storage, &ty, is_initialised.then_some(list));
+    if !is_initialised {
+        let first = g.below(values.len());
+        values.rotate_left(first);
+        let is_indirect = g.uses(C::Pointer, 0.5) && g.take(C::AddressOf);
+        let pointer = is_indirect.then(|| g.variable(ty.pointer(), object.address()));
+        for (name, value) in values {
+            let member = pointer.as_ref().map_or(object.member(&name), |it| it.arrow(&name));
+            g.show("assigned", member.set(value));
         }
-    };
-    show_leaves(g, "field", &ty, &name);
+    }
+    observe_leaves(g, "field", &object);
 }
 
 /// A copy of any size must take every byte, and no byte more.
 fn copy(g: &mut Generator) {
     let length = if g.chance(0.8) { g.between(1, 40) } else { g.pick(&[64, 129, 1000, 4099]) };
     let element = g.variant(&[
-        (C::Plain, Scalar::UnsignedChar),
-        (C::Plain, Scalar::UnsignedChar),
-        (C::NarrowInteger, Scalar::Short),
-        (C::Float, Scalar::Float),
+        (C::Plain, UnsignedChar),
+        (C::Plain, UnsignedChar),
+        (C::NarrowInteger, Short),
+        (C::Float, Float),
     ]);
     let ty = g.struct_of(vec![Member::new("m", Type::from(element).array(length))]);
-    let storage = g.storage();
-    let all = g.object(storage, &ty.clone().array(3), Some("{0}"));
-
-    local!(g, "{ty} source, *p = {all};");
-    local!(g, "int i, sum = 0;");
-    local!(g, "for (i = 0; i < {length}; i++) source.m[i] = i % 100 + 1;");
+    let all = any_object(g, array_of(&ty, 3), braces(0));
+    let ([source, x], p) = (&names(&ty, ["source", "x"]), &Expr::token("p", pointer_to(&ty)));
+    let [i, sum, before, after] = &names(Int, ["i", "sum", "before", "after"]);
+    g.emit((together((source, p.is(&all))), together((i, sum.is(0)))));
+    g.emit(counting(i, length, source.member("m").at(i).set(i % 100 + 1)));
     let value = match g.choose(&[C::Plain, C::Plain, C::Argument, C::Return]) {
         C::Argument if g.take(C::StructArgument) => {
-            global!(
-                g,
-                "static {ty} pass@(int before, {ty} x, int after) {{ x.m[0] += after - before; return x; }}"
-            );
-            "pass@(1, source, 2)"
+            let body = (x.part(".m[0]").with("+=", after - before), returning(x));
+            static_function(g, "pass", &ty, (before, x, after), body).call((1, source, 2))
         }
         C::Return if g.take(C::StructArgument) => {
-            global!(g, "static {ty} fetch@({ty} *x) {{ return *x; }}");
-            "fetch@(&source)"
+            static_function(g, "fetch", &ty, p, returning(p.target())).call(source.address())
         }
-        _ => "source",
+        _ => source.clone(),
     };
-    local!(g, "{} = {value};", g.pick(&[&format!("{all}[1]"), "p[1]", "*++p"]));
-    if g.planted(false, true) {
-        local!(g, "{all}[1].m[{}] = 0;", length - 1);
-    }
-    local!(g, "for (i = 0; i < {length}; i++) sum += {all}[1].m[i];");
-    show!(g, "sum", "sum");
-    show!(g, "neighbours", "{all}[0].m[{}] + {all}[2].m[0]", length - 1);
+    let target = g.pick(&[all.at(1), p.at(1), p.prefix("++").target()]);
+    let [first, copied, last] = [0, 1, 2].map(|index| all.at(index).member("m"));
+    g.emit((target.set(value), g.planted(None, Some(copied.at(length - 1).set(0)))));
+    g.emit(counting(i, length, sum.with("+=", copied.at(i))));
+    observe(g, "sum", sum);
+    observe(g, "neighbours", first.at(length - 1) + last.at(0));
 }
 
 /// A union's member, read as the bytes of another.
 fn overlay(g: &mut Generator) {
-    let scalar = g.arithmetic_type().clamp(Scalar::SignedChar, Scalar::Double);
-    let bytes =
-        Member::new("bytes", Type::from(Scalar::UnsignedChar).array(scalar.bytes() as usize));
+    let scalar = g.arithmetic_type().clamp(SignedChar, Double);
+    let bytes = Member::new("bytes", Type::from(UnsignedChar).array(scalar.bytes() as usize));
     let union = Record::new(RecordKind::Union, None, vec![bytes, Member::new("whole", scalar)]);
     let ty = match g.uses(C::AnonymousMember, 0.4) {
-        true => g.struct_of(vec![Member::new("tag", Scalar::Char), Member::unnamed(union)]),
+        true => g.struct_of(vec![Member::new("tag", Char), Member::unnamed(union)]),
         false => g.record(union),
     };
-    let (value, storage) = (literal(g, scalar, None), g.storage());
-    let name = g.object(storage, &ty, None);
+    let value = literal(g, scalar, None);
+    let object = any_object(g, &ty, ());
+    let (whole, bytes) = (object.member("whole"), object.member("bytes"));
     match is_union_cast(g, &ty) {
-        true => local!(g, "{name} = ({ty})({}){};", scalar.name(), value.operand()),
-        false => local!(g, "{name}.whole = {value};"),
+        true => g.emit(object.set(value.cast(scalar).cast(ty))),
+        false => g.emit(whole.set(value)),
     }
-    show!(g, "byte", "{name}.bytes[{}]", g.below(scalar.bytes() as usize));
-    local!(g, "{name}.bytes[0] ^= 1;");
-    observe(g, "whole", scalar, &format!("{name}.whole"));
+    let byte = bytes.at(g.below(scalar.bytes() as usize));
+    observe(g, "byte", byte);
+    g.emit(bytes.at(0).with("^=", 1));
+    observe(g, "whole", whole);
 }
 
 fn is_union_cast(g: &mut Generator, ty: &Type) -> bool {
@@ -143,59 +135,59 @@ fn flexible(g: &mut Generator) {
         (C::ZeroSize, Length::Fixed(0)),
     ]);
     let rest = Member::new("rest", Type::from(element).array_of(length));
-    let ty = g.struct_of(vec![Member::new("head", head), Member::new("flag", Scalar::Char), rest]);
-    local!(g, "static union {{ {ty} value; char room[200]; }} space;");
-    local!(g, "{ty} *p = &space.value;");
-    local!(g, "p->head = 1, p->flag = 2, p->rest[0] = 3, p->rest[2] = 4;");
-    show_size!(g, "size", "sizeof(*p)");
-    show_size!(g, "offset", "(char *)p->rest - (char *)p");
-    observe(g, "elements", element, "p->rest[2] + *p->rest + p->flag");
+    let ty = g.struct_of(vec![Member::new("head", head), Member::new("flag", Char), rest]);
+    let members = (Expr::token("value", &ty), Expr::token("room", array_of(Char, 200)));
+    let (space, p) =
+        (record(RecordKind::Union, "", members).named("space"), Expr::token("p", ty.pointer()));
+    g.emit((space.prefixed("static"), p.is(space.expr().member("value").address())));
+    let [head, flag, rest] = ["head", "flag", "rest"].map(|name| p.arrow(name));
+    g.emit(chained(",", (head.set(1), flag.set(2), rest.at(0).set(3), rest.at(2).set(4))));
+    observe_size(g, "size", p.target().size());
+    observe_size(g, "offset", bytes_after(&rest, &p));
+    observe(g, "elements", rest.at(2) + rest.target() + flag);
 }
 
 /// Static structs that point to each other and to themselves.
 fn linked(g: &mut Generator) {
-    let (scalar, count) = (g.arithmetic_type(), g.between(2, 4));
-    global!(g, "struct Node@ {{ {} value; struct Node@ *next[2]; }};", scalar.name());
-    let nodes: Vec<_> = (0..count)
-        .map(|index| {
-            format!(
-                "{{{}, {{&nodes@[{}], nodes@ + {}}}}}",
-                index + 1,
-                g.below(count),
-                g.below(count)
-            )
-        })
-        .collect();
-    let (class, scope) = (g.pick(&["static ", ""]), g.storage().scope());
-    g.write(scope, format!("{class}struct Node@ nodes@[{count}] = {{{}}};", nodes.join(", ")));
-    global!(g, "static struct Node@ *same@(struct Node@ *node) {{ return node; }}");
-    let mut text = "nodes@".to_string();
+    let (scalar, count, tag) = (g.arithmetic_type(), g.between(2, 4), g.name("Node"));
+    let next = Expr::token("next", tagged(RecordKind::Struct, &tag).pointer().array(2));
+    let definition = structure(&tag, (Expr::token("value", scalar), next));
+    let (pointer, nodes) =
+        (definition.ty().pointer(), fresh(g, "nodes", definition.ty().array(count)));
+    global(g, definition);
+    let node = |index| {
+        braces((index + 1, braces((nodes.at(g.below(count)).address(), &nodes + g.below(count)))))
+    };
+    let list = braces(Vec::from_iter((0..count).map(node)));
+    let (class, scope) = (g.pick(&["static", ""]), g.storage().scope());
+    g.emit_in(scope, nodes.is(list).prefixed(class));
+    let (same, mut at) = (identity(g, &pointer), nodes);
     g.list(1, 4, |g, _| {
         let side = g.below(2);
-        text = g.variant(&[
-            (C::Plain, format!("{text}->next[{side}]")),
-            (C::Plain, format!("(*{text}).next[{side}]")),
-            (C::PointerArithmetic, format!("(*({text}->next + {side}))")),
-            (C::Call, format!("same@({text})")),
-            (C::Conditional, format!("(opaque(1) ? {text} : 0)")),
-            (C::PointerCast, format!("((struct Node@ *)(void *){text})")),
+        let next = g.variant(&[
+            (C::Plain, at.arrow("next").at(side)),
+            (C::Plain, at.target().member("next").at(side)),
+            (C::PointerArithmetic, (at.arrow("next") + side).target()),
+            (C::Call, same.call(&at)),
+            (C::Conditional, opaque(1).select(&at, 0)),
+            (C::PointerCast, erased(&at).cast(&pointer)),
         ]);
+        at = next.of_type(&pointer);
     });
-    observe(g, "value", scalar, &format!("{text}->value"));
+    observe(g, "value", at.arrow("value"));
 }
 
 /// The offsets in a random struct, perhaps under `#pragma pack`.
 fn layout(g: &mut Generator) {
     let ty = laid_out(g, 8);
-    let name = g.object(Storage::Internal, &ty, None);
-    show_size!(g, "size", "sizeof({name})");
-    show_size!(g, "after-char", "sizeof(struct {{ char c; {ty} m; }})");
+    let object = g.object(Storage::Internal, &ty, ());
+    observe_size(g, "size", object.size());
+    observe_size(g, "after-char", type_name(after_char(&ty)).size());
     for leaf in ty.leaves().iter().filter(|leaf| leaf.width.is_none()).take(6) {
-        show_size!(
+        observe_size(
             g,
             &format!("offset{}", leaf.path),
-            "(char *)&{name}{} - (char *)&{name}",
-            leaf.path
+            offset_in(&object.part(&leaf.path), &object),
         );
     }
 }
@@ -203,17 +195,15 @@ fn layout(g: &mut Generator) {
 /// Which bits of a struct each of its integers takes. A store may change padding, so the bytes are
 /// set, and the members are read.
 fn bytes(g: &mut Generator) {
-    let ty = laid_out(g, 3);
-    local!(g, "union {{ unsigned char bytes[sizeof({ty})]; {ty} value; }} both;");
-    local!(g, "unsigned i;");
-    local!(g, "for (i = 0; i < sizeof both; i++) both.bytes[i] = i * 37 + 11;");
-    show_size!(g, "size", "sizeof both");
-    for leaf in ty
-        .leaves()
-        .iter()
-        .filter(|it| it.ty.scalar().is_some_and(|it| it.is_integer() && it != Scalar::Bool))
-        .take(8)
-    {
-        show!(g, &format!("value{}", leaf.path), "both.value{}", leaf.path);
+    let (value, i) = (Expr::token("value", laid_out(g, 3)), &Expr::token("i", Unsigned));
+    let bytes = Declaration::from(UnsignedChar).array(type_name(&value.ty).size()).named("bytes");
+    let declared = record(RecordKind::Union, "", (bytes, &value)).named("both");
+    let both = declared.expr();
+    g.emit((declared, i.declared()));
+    g.emit(counting(i, both.bare_size(), both.member("bytes").at(i).set(i * 37 + 11)));
+    observe_size(g, "size", both.bare_size());
+    let is_integer = |ty: &Type| ty.scalar().is_some_and(|it| it.is_integer() && it != Bool);
+    for leaf in value.ty.leaves().iter().filter(|it| is_integer(&it.ty)).take(8) {
+        observe(g, &format!("value{}", leaf.path), both.member("value").part(&leaf.path));
     }
 }

@@ -9,58 +9,66 @@ pub fn one_spelling(g: &mut Generator) {
         "string", "result", "self", "defined", "L", "u8", "x0", "sp", "st", "xmm0", "rip", "and",
         "not", "div", "text", "data", "nil", "this",
     ];
-    let (name, is_unusual) = match g.uses(C::UnusualName, 0.3) {
-        true => (g.pick(&unusual), true),
-        false => ("x@", false),
+    let is_unusual = g.uses(C::UnusualName, 0.3);
+    let name = &if is_unusual { g.pick(&unusual).into() } else { g.name("x") };
+    g.around.is_alone |= is_unusual;
+    let (ty, ordinary) = match g.uses(C::Typedef, 0.6) {
+        true => {
+            let alias = typedef(g, Scope::File, Declaration::from(UnsignedShort).named(name));
+            (alias.clone(), type_name(alias))
+        }
+        false => {
+            global(g, Expr::token(name, Int).is(3));
+            (Char.into(), Expr::token(name, Int))
+        }
     };
-    g.around.is_alone = is_unusual;
-    let is_type = g.uses(C::Typedef, 0.6);
-    match is_type {
-        true => global!(g, "typedef unsigned short {name};"),
-        false => global!(g, "int {name} = 3;"),
-    }
     if g.uses(C::LetterCase, 0.2) {
-        global!(g, "int value@ = 1, Value@ = 2, VALUE@ = 3;");
-        show!(g, "letter-case", "value@ * 100 + Value@ * 10 + VALUE@");
+        let ending = g.name("");
+        let [lower, mixed, upper] =
+            ["value", "Value", "VALUE"].map(|it| Expr::token(format!("{it}{ending}"), Int));
+        global(g, together((lower.is(1), mixed.is(2), upper.is(3))));
+        observe(g, "letter-case", lower * 100 + mixed * 10 + upper);
     }
-    let ty = if is_type { name } else { "char" };
+    let unsigned = Expr::token(name, Unsigned).declared();
     let member = g.variant(&[
-        (C::Plain, format!("{ty} {name}")),
-        (C::Plain, format!("unsigned {name}")),
-        (C::BitField, format!("unsigned {name} : 4")),
+        (C::Plain, Expr::token(name, &ty).declared()),
+        (C::Plain, unsigned.clone()),
+        (C::BitField, unsigned.bits(4)),
     ]);
-    global!(g, "struct {name} {{ {member}; {ty} other; }};");
-    local!(
-        g,
-        "struct {name} s = {{{}5}}, *p = &s;",
-        if g.uses(C::Designator, 0.4) { format!(".{name} = ") } else { String::new() }
-    );
+    let definition = structure(name, (member, Expr::token("other", ty)));
+    let (s, p) = (Expr::token("s", definition.ty()), Expr::token("p", definition.ty().pointer()));
+    global(g, definition);
+    let path = if g.uses(C::Designator, 0.4) { format!(".{name}") } else { String::new() };
+    g.emit(together((s.is(braces(designated(&path, 5))), p.is(s.address()))));
+    let increment = p.arrow(name).postfix("++");
     if g.uses(C::Goto, 0.6) {
-        local!(g, "goto {name};");
-        local!(g, "s.{name} = 9;");
-        local!(g, "{name}: p->{name}++;");
+        g.emit((goto(name), s.member(name).set(9), label(name), &increment));
     }
-    local!(g, "p->{name}++;");
-    show!(g, "member", "s.{name}");
-    show_size!(g, "sizes", "sizeof({name}) * 100 + sizeof(struct {name})");
+    g.emit(increment);
+    observe(g, "member", s.member(name));
+    observe_size(g, "sizes", ordinary.size() * 100 + type_name(s.ty).size());
 }
 
 /// A label belongs to its whole function, and to no other.
 pub fn labels(g: &mut Generator) {
-    let names = g.list(2, 2, |g, index| {
-        let name = g.name("f");
-        define(g, &format!("static int {name}(int n)"), |g| {
-            let label = g.pick(&["same", "n", &name]).to_string();
-            let statement = g.variant(&[
-                (C::Plain, format!("goto {label};\n{{ n = 99; {label}: n++; }}")),
-                (C::BackwardGoto, format!("{{ {label}: n++; }}\nif (n < 3) goto {label};")),
-                (C::Conditional, format!("goto {label};\n{label}: n = n ? n : {index};")),
-                (C::LocalLabel, format!("{{ __label__ {label}; goto {label}; n = 99; {label}: n++; }}\ngoto {label};\n{label}: ;")),
+    let n = &Expr::token("n", Int);
+    let functions = g.list(2, 2, |g, index| {
+        let head = static_head(g, "f", Int, n);
+        define(g, &head, |g| {
+            let name = g.pick(&["same", "n", &head.name]);
+            let (jump, next) = (&goto(name), &(label(name), n.postfix("++")));
+            let own = Declaration::bare(name).prefixed("__label__");
+            let statements = g.variant(&[
+                (C::Plain, stmts((jump, block((n.set(99), next))))),
+                (C::BackwardGoto, stmts((block(next), if_then(n.with("<", 3), jump)))),
+                (C::Conditional, stmts((jump, label(name), n.set(n.select(n, index))))),
+                (
+                    C::LocalLabel,
+                    stmts((block((own, jump, n.set(99), next)), jump, label(name), Stmt::Empty)),
+                ),
             ]);
-            g.write(Scope::Block, statement);
-            local!(g, "return n * 10 + {index};");
-        });
-        name
+            g.emit((statements, returning(n * 10 + index)));
+        })
     });
-    names.iter().for_each(|name| show!(g, "result", "{name}(0)"));
+    functions.iter().for_each(|function| observe(g, "result", function.call(0)));
 }

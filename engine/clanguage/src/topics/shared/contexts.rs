@@ -4,12 +4,13 @@ use super::*;
 
 /// Uses an integer constant expression where the language demands one.
 pub fn use_as_integer_constant(g: &mut Generator, expression: &Expr) {
-    let (operand, exact) = (expression.operand(), expression.exact());
+    let exact = expression.exact();
     let small = match exact.filter(|_| g.chance(0.5)) {
-        Some(value) => format!("{operand} == {} ? 3 : 5", Expr::int(value)),
-        None => format!("({operand} & 7) + 1"),
+        Some(value) => expression.with("==", int(value)).select(3, 5),
+        None => (expression & 7) + 1,
     };
     let name = g.name("c");
+    let (number, m) = (Expr::token(&name, Int), Expr::token("m", Int));
     // Where only a true integer constant will do for gcc or for clang, none is folded from reals.
     let is_folded = g.used.contains(&C::FoldedConstant);
     let contexts = [
@@ -26,92 +27,98 @@ pub fn use_as_integer_constant(g: &mut Generator, expression: &Expr) {
     let scope = g.pick(&[Scope::File, Scope::Block]);
     match (g.choose(&contexts), exact) {
         (C::ArraySize, _) => {
+            let array = Declaration::from(Char).array(small);
             let declaration = g.pick(&[
-                format!("static char {name}[{small}];"),
-                format!("typedef char {name}[{small}];"),
-                format!("struct {{ char m[2][{small}]; }} {name};"),
+                array.prefixed("static"),
+                array.prefixed("typedef"),
+                structure("", array.array(2).named("m")),
             ]);
-            g.write(if is_folded { Scope::File } else { scope }, declaration);
-            show_size!(g, "array-size", "sizeof({name})");
+            let declaration = declaration.named(&name);
+            g.emit_in(if is_folded { Scope::File } else { scope }, &declaration);
+            observe_size(g, "array-size", declaration.expr().size());
         }
         (C::EnumValue, _) => {
-            let fits = Range::of(Scalar::Int).contains(expression.range);
-            g.write(scope, format!("enum {{ {name} = {} }};", if fits { operand } else { small }));
-            show!(g, "enum-value", "{name}");
+            let fits = Range::of(Int).contains(expression.range);
+            g.emit_in(scope, enumeration("", number.is(if fits { expression } else { &small })));
+            observe(g, "enum-value", number);
         }
         (C::CaseLabel, Some(value)) if g.takes_label(value) => {
-            let selector = g.variable(expression.scalar(), &Expr::int(value).to_string());
-            local!(g, "int {name} = 0;");
-            local!(g, "switch ({selector}) {{ case {expression}: {name} = 1; }}");
-            show!(g, "case-label", "{name}");
+            let selector = g.variable(expression.scalar(), int(value));
+            g.emit((number.is(0), switch(selector, (case(expression), number.set(1)))));
+            observe(g, "case-label", number);
         }
         (C::BitFieldWidth, _) => {
-            g.write(scope, format!("struct {{ unsigned m : {small}; }} {name};"));
-            local!(g, "{name}.m = 255;");
-            show!(g, "bit-field-width", "{name}.m");
+            let holder = structure("", m.of_type(Unsigned).declared().bits(small)).named(&name);
+            g.emit_in(scope, &holder);
+            g.emit(holder.expr().member("m").set(255));
+            observe(g, "bit-field-width", holder.expr().member("m"));
         }
         (C::Designator, _) => {
-            g.write(scope, format!("char {name}[] = {{[{small}] = 1}};"));
-            show!(g, "designator", "sizeof({name})");
+            let array = number.of_type(open_array(Char));
+            let item = Initialiser::from(1).designated(vec![Designator::Index(small)]);
+            g.emit_in(scope, array.is(braces(item)));
+            observe(g, "designator", array.size());
         }
         (C::StaticAssert, Some(value)) if !is_folded => {
             let message = g.variant(&[
-                (C::Plain, ", \"\""),
-                (C::Concatenation, ", \"a\" \"b\""),
-                (C::BareStaticAssert, ""),
+                (C::Plain, Some(string(""))),
+                (C::Concatenation, Some(concatenated((string("a"), string("b"))))),
+                (C::BareStaticAssert, None),
             ]);
-            let assertion = format!("_Static_assert({operand} == {}{message});", Expr::int(value));
-            let in_struct = format!("struct {name} {{ int m; {assertion} }};");
-            let declaration = g.pick(&[assertion, in_struct]);
-            g.write(scope, declaration);
+            let assertion = Stmt::StaticAssert(expression.with("==", int(value)), message);
+            let members = stmts((m.declared(), &assertion));
+            let holder = Specifier::Record(Tagged::new(&name, ()), RecordKind::Struct, members);
+            let declaration = g.pick(&[assertion, Declaration::from(holder).into()]);
+            g.emit_in(scope, declaration);
         }
         (C::Alignas, _) if !is_folded => {
-            local!(g, "struct {name} {{ char a; _Alignas(1 << ({operand} & 3)) char b; }};");
-            show_size!(g, "alignment", "sizeof(struct {name})");
+            let [a, b] = names(Char, ["a", "b"]);
+            let aligned = b.declared().prefixed(alignas(int(1) << (expression & 3)));
+            let holder = structure(&name, (a, aligned));
+            g.emit(&holder);
+            observe_size(g, "alignment", type_name(holder.ty()).size());
         }
         (C::NullPointer, _) if !is_folded => {
-            local!(g, "int *{name} = opaque(0) ? pool : {operand} * 0;");
-            show!(g, "is-null", "!{name}");
+            let pointer = number.of_type(pointer_to(Int));
+            g.emit(pointer.is(opaque(0).select(pool(), expression.with("*", 0))));
+            observe(g, "is-null", !pointer);
         }
         _ => {
-            g.write(scope, format!("static {} {name} = {operand};", expression.scalar().name()));
-            observe(g, "value", expression.scalar(), &name);
+            let object = number.of_type(expression.scalar());
+            g.emit_in(scope, object.is(expression).prefixed("static"));
+            observe(g, "value", object);
         }
     }
 }
 
 /// Uses a constant expression to initialise a static object, perhaps of another type.
 pub fn use_as_static_initialiser(g: &mut Generator, expression: Expr) {
-    let (mut scalar, value) = converted(g, expression);
-    let (ty, storage, text) = (g.spelled(scalar), static_storage(g), value.argument());
+    let (scalar, value) = converted(g, expression);
+    let (ty, storage) = (g.spelled(scalar), static_storage(g));
     let holders = [C::Array, C::Struct, C::Union, C::BitField, C::CompoundLiteral];
     let (ty, initialiser, path) = match g.sometimes(0.45, &holders) {
-        C::Array => (ty.array(2), format!("{{0, {text}}}"), "[1]"),
+        C::Array => (ty.array(2), braces((0, value)), "[1]"),
         C::Struct => {
-            let members = vec![Member::new("a", Scalar::UnsignedChar), Member::new("b", ty)];
-            (g.struct_of(members), format!("{{0, {text}}}"), ".b")
+            let members = vec![Member::new("a", UnsignedChar), Member::new("b", ty)];
+            (g.struct_of(members), braces((0, value)), ".b")
         }
         C::Union if g.take(C::Designator) => {
-            let members = vec![Member::new("a", Scalar::Int), Member::new("b", ty)];
-            (
-                g.record(Record::new(RecordKind::Union, None, members)),
-                format!("{{.b = {text}}}"),
-                ".b",
-            )
+            let members = vec![Member::new("a", Int), Member::new("b", ty)];
+            let union = g.record(Record::new(RecordKind::Union, None, members));
+            (union, braces(designated(".b", value)), ".b")
         }
         C::BitField if value.is_integer() && g.take(C::Wrapping) => {
             let field = Member { name: Some("b".into()), ..g.bit_field() };
-            scalar = Scalar::Int;
-            let members = vec![Member::new("a", Scalar::Unsigned).with_width(3), field];
-            (g.struct_of(members), format!("{{1, {text}}}"), ".b")
+            let members = vec![Member::new("a", Unsigned).with_width(3), field];
+            (g.struct_of(members), braces((1, value)), ".b")
         }
         C::CompoundLiteral if storage.scope() == Scope::File => {
-            (ty.clone().pointer(), format!("&({ty}){{{text}}}"), "[0]")
+            (pointer_to(&ty), compound_literal(ty, value).address().into(), "[0]")
         }
-        _ => (ty, text, ""),
+        _ => (ty, value.into(), ""),
     };
-    let name = g.object(storage, &ty, Some(&initialiser));
-    observe(g, "static-initialiser", scalar, &format!("{name}{path}"));
+    let object = g.object(storage, ty, initialiser);
+    observe(g, "static-initialiser", object.part(path));
 }
 
 /// Uses any expression where the running program converts or tests it.
@@ -129,70 +136,72 @@ pub fn use_at_run_time(g: &mut Generator, expression: Expr) {
         C::Switch,
         C::Array,
     ];
-    let (operand, is_integer) = (expression.operand(), expression.is_integer());
+    let is_integer = expression.is_integer();
     match g.choose(&contexts) {
         C::Assignment => {
             let slot = Slot::any(g, 0.2);
             let value = slot.storable(g, expression);
-            g.show("assigned", slot.scalar, &format!("{} = {}", slot.lvalue, value.argument()));
+            g.show("assigned", slot.lvalue.set(value));
             slot.show(g);
         }
         C::Argument => {
-            let ((scalar, value), name) = (converted(g, expression), g.name("f"));
-            let head = format!("static void {name}({} x)", scalar.name());
-            define(g, &head, |g| observe(g, "argument", scalar, "x"));
-            local!(g, "{name}({});", value.argument());
+            let (scalar, value) = converted(g, expression);
+            let x = Expr::token("x", scalar);
+            let head = static_head(g, "f", Type::Void, &x);
+            let function = define(g, &head, |g| observe(g, "argument", x));
+            g.emit(function.call(value));
         }
         C::Return => {
-            let ((scalar, value), name) = (converted(g, expression), g.name("f"));
-            let (from, to) = (value.scalar().name(), scalar.name());
-            global!(g, "static {to} {name}({from} x) {{ return x; }}");
-            observe(g, "returned", scalar, &format!("{name}({})", value.argument()));
+            let (scalar, value) = converted(g, expression);
+            let x = Expr::token("x", value.scalar());
+            let function = static_function(g, "f", scalar, &x, returning(&x));
+            observe(g, "returned", function.call(value));
         }
         C::Condition => use_as_condition(g, &expression),
         C::Variadic => g.show_number("promoted", &expression),
-        C::Subscript if is_integer => show!(g, "subscript", "pool[{operand} & 3]"),
+        C::Subscript if is_integer => observe(g, "subscript", pool().at(expression & 3)),
         C::Vla if is_integer => {
-            g.show(
-                "array-size",
-                Scalar::Int,
-                &format!("sizeof(char[({operand} & 7) + opaque(1)])"),
-            );
+            let array = Declaration::from(Char).array((expression & 7) + opaque(1));
+            g.show("array-size", type_name(array).size());
         }
         C::Switch if is_integer && g.takes_label(expression.range.most) => {
             let value = Expr::constant(expression.scalar(), expression.range.most);
-            local!(
-                g,
-                "switch ({expression}) {{ default: step(0); break; case {value}: step(1); }}"
-            );
+            g.emit(switch(expression, (Stmt::Default, step(0), Stmt::Break, case(value), step(1))));
         }
         C::Array => {
             let (scalar, value) = converted(g, expression);
-            let name =
-                g.variable(Type::from(scalar).array(3), &format!("{{1, {}}}", value.argument()));
-            show_leaves(g, "initialised", &Type::from(scalar).array(3), &name);
+            let array = g.variable(array_of(scalar, 3), braces((1, value)));
+            observe_leaves(g, "initialised", &array);
         }
         _ => {
             let (scalar, value) = converted(g, expression);
-            let name = g.variable(scalar, &value.argument());
-            observe(g, "initialised", scalar, &name);
+            let variable = g.variable(scalar, value);
+            observe(g, "initialised", variable);
         }
     }
 }
 
 /// Tests a number or a pointer.
-pub fn use_as_condition(g: &mut Generator, expression: &Expr) {
-    let (taken, operand) = (g.variable(Scalar::Int, "0"), expression.operand());
+pub fn use_as_condition(g: &mut Generator, tested: &Expr) {
+    let taken = g.variable(Int, 0);
+    let once = (taken.set(1), Stmt::Break);
     let statement = g.variant(&[
-        (C::Plain, format!("if ({expression}) {taken} = 1;")),
-        (C::While, format!("while ({expression}) {{ {taken} = 1; break; }}")),
-        (C::Loop, format!("for (; {expression};) {{ {taken} = 1; break; }}")),
-        (C::DoWhile, format!("do if ({taken}++) break; while ({expression});")),
-        (C::Logical, format!("{taken} = !{operand};")),
-        (C::Logical, format!("{taken} = opaque(0) || {operand};")),
-        (C::Conditional, format!("{taken} = {operand} ? 1 : 2;")),
-        (C::Bool, format!("{taken} = (_Bool){operand};")),
+        (C::Plain, if_then(tested, taken.set(1))),
+        (C::While, while_do(tested, &once)),
+        (C::Loop, for_loop((), tested, (), &once)),
+        (C::DoWhile, do_while(unbraced(if_then(taken.postfix("++"), Stmt::Break)), tested)),
+        (C::Logical, taken.set(!tested).into()),
+        (C::Logical, taken.set(opaque(0).with("||", tested)).into()),
+        (C::Conditional, taken.set(tested.select(1, 2)).into()),
+        (C::Bool, taken.set(tested.cast(Bool)).into()),
     ]);
-    g.write(Scope::Block, statement);
-    show!(g, "condition", "{taken}");
+    g.emit(statement);
+    observe(g, "condition", taken);
+}
+
+/// Evaluates `value` as a statement, with or without a cast to `void`.
+#[track_caller]
+pub fn discard(g: &mut Generator, value: Expr) {
+    let statement = g.pick(&[value.clone(), value.discarded()]);
+    g.emit(statement);
 }

@@ -14,7 +14,7 @@ pub fn laid_out(g: &mut Generator, room: usize) -> Type {
         ])
     });
     for arguments in pragmas.iter().flat_map(|it| &it.0) {
-        global!(g, "#pragma pack({arguments})");
+        g.write(Scope::File, format!("#pragma pack({arguments})"));
     }
     let kind = if g.uses(C::Union, 0.15) { RecordKind::Union } else { RecordKind::Struct };
     let ty = match g.uses(C::BitField, 0.5) {
@@ -36,7 +36,7 @@ pub fn laid_out(g: &mut Generator, room: usize) -> Type {
         false => g.record_type(kind, room),
     };
     if let Some((_, last)) = pragmas {
-        global!(g, "#pragma pack({last})");
+        g.write(Scope::File, format!("#pragma pack({last})"));
     }
     ty
 }

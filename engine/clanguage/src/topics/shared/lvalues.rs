@@ -1,107 +1,72 @@
 //! The many ways to reach an element, a member or a whole object.
 
 use super::*;
-use std::fmt::{self, Display, Formatter};
 
-/// An lvalue that no production of the generator knows of.
-#[derive(Clone)]
-pub struct Lvalue {
-    text: String,
-    pub ty: Type,
+fn element(g: &mut Generator, array: &Expr, index: Expr) -> Expr {
+    let ty = array.ty.target().expect("only arrays have elements");
+    match g.chance(0.5) {
+        false if index == int(0) && g.uses(C::Decay, 0.4) => array.target(),
+        false => array.at(index),
+        true => g.variant(&[
+            (C::Plain, array.at(&index)),
+            (C::PointerArithmetic, (array + &index).target()),
+            (C::PointerArithmetic, (&index + array).target()),
+            (C::ReversedSubscript, index.at(array)),
+            (C::NegativeSubscript, (array + 1).at(index.cast(Int) - 1)),
+            (address_of(ty), array.at(0).address().at(&index)),
+            (C::ArrayPointer, array.address().target().at(&index)),
+            (C::PointerCast, array.cast(pointer_to(ty)).at(&index)),
+            (C::PointerCast, erased(array).cast(pointer_to(ty)).at(&index)),
+        ]),
+    }
 }
 
-impl Lvalue {
-    /// `text` is a postfix expression, or starts with `*`.
-    pub fn new(text: impl Into<String>, ty: &Type) -> Self {
-        Self { text: text.into(), ty: ty.clone() }
-    }
-
-    /// The text, fit to stand before a postfix operator.
-    pub fn operand(&self) -> String {
-        if self.text.starts_with('*') { format!("({})", self.text) } else { self.text.clone() }
-    }
-
-    /// The element of this array at `index`, which is a postfix expression.
-    fn element(&self, g: &mut Generator, index: &str) -> Self {
-        let Type::Array(element, _) = self.ty.plain() else {
-            unreachable!("only arrays have elements")
+fn member(g: &mut Generator, record: &Expr, name: &str) -> Expr {
+    if !g.chance(0.35) {
+        return match &*record.kind {
+            Kind::Prefix("*", pointer) if g.chance(0.7) => pointer.arrow(name),
+            _ => record.member(name),
         };
-        let (array, pointer) = (self.operand(), Type::clone(element).pointer());
-        let text = match g.chance(0.5) {
-            false if index == "0" && g.uses(C::Decay, 0.4) => format!("*{array}"),
-            false => format!("{array}[{index}]"),
-            true => g.variant(&[
-                (C::Plain, format!("{array}[{index}]")),
-                (C::PointerArithmetic, format!("*({array} + {index})")),
-                (C::PointerArithmetic, format!("*({index} + {array})")),
-                (C::ReversedSubscript, format!("{index}[{self}]")),
-                (C::NegativeSubscript, format!("({array} + 1)[(int){index} - 1]")),
-                (address_of(element), format!("(&{array}[0])[{index}]")),
-                (C::ArrayPointer, format!("(*&{array})[{index}]")),
-                (C::PointerCast, format!("(({pointer}){array})[{index}]")),
-                (C::PointerCast, format!("(({pointer})(void *){array})[{index}]")),
-            ]),
-        };
-        Self::new(text, element)
     }
+    let address = record.address();
+    g.variant(&[
+        (C::Plain, record.parenthesised().member(name)),
+        (C::AddressOf, address.arrow(name)),
+        (C::AddressOf, address.at(0).member(name)),
+        (C::PointerCast, address.cast(pointer_to(Char)).cast(&address.ty).arrow(name)),
+        (C::PointerCast, address.cast(&address.ty).at(0).member(name)),
+        (C::AddressOf, address.target().member(name)),
+        (C::PointerArithmetic, (&address + 0).arrow(name)),
+        (C::Conditional, int(1).select(&address, 0).arrow(name)),
+    ])
+}
 
-    /// A member of this struct or union.
-    pub fn member(&self, g: &mut Generator, name: &str, ty: &Type) -> Self {
-        let (record, pointer) = (self.operand(), self.ty.clone().pointer());
-        let text = match g.chance(0.35) {
-            false if self.text.starts_with('*') && g.chance(0.7) => {
-                format!("({})->{name}", &self.text[1..])
-            }
-            false => format!("{record}.{name}"),
-            true => g.variant(&[
-                (C::Plain, format!("({self}).{name}")),
-                (C::AddressOf, format!("(&{self})->{name}")),
-                (C::AddressOf, format!("(&{self})[0].{name}")),
-                (C::PointerCast, format!("(({pointer})(char *)&{self})->{name}")),
-                (C::PointerCast, format!("(({pointer})&{self})[0].{name}")),
-                (C::AddressOf, format!("(*&{self}).{name}")),
-                (C::PointerArithmetic, format!("(&{self} + 0)->{name}")),
-                (C::Conditional, format!("(1 ? &{self} : 0)->{name}")),
-            ]),
-        };
-        Self::new(text, ty)
+/// The same object, now and then reached through a pointer that is set first.
+pub fn maybe_indirect(g: &mut Generator, object: Expr) -> Expr {
+    let address = object.address();
+    match g.sometimes(0.25, &[C::Pointer, C::Pointer, C::VoidPointer, C::Call]) {
+        C::Plain => object,
+        _ if !g.take(address_of(&object.ty)) => object,
+        C::Call => identity(g, &address.ty).call(address).target(),
+        C::Pointer => g.variable(&address.ty, &address).target(),
+        _ => {
+            let pointer = g.variable(pointer_to(Type::Void), erased(&address)).cast(address.ty);
+            if g.chance(0.5) { pointer.at(0) } else { pointer.target() }
+        }
     }
+}
 
-    /// The same object, now and then reached through a pointer that is set first.
-    pub fn maybe_indirect(self, g: &mut Generator) -> Self {
-        let pointer = self.ty.clone().pointer();
-        let text = match g.sometimes(0.25, &[C::Pointer, C::Pointer, C::VoidPointer, C::Call]) {
-            C::Plain => return self,
-            _ if !g.take(address_of(&self.ty)) => return self,
-            C::Call => {
-                let name = g.name("f");
-                let head = pointer.declare(&format!("{name}({})", pointer.declare("p")));
-                global!(g, "static {head} {{ return p; }}");
-                format!("*{name}(&{self})")
-            }
-            C::Pointer => format!("*{}", g.variable(pointer, &format!("&{self}"))),
-            _ => {
-                let erased = g.variable(Type::Void.pointer(), &format!("(void *)&{self}"));
-                match g.chance(0.5) {
-                    true => format!("(({pointer}){erased})[0]"),
-                    false => format!("*({pointer}){erased}"),
-                }
-            }
-        };
-        Self { text, ..self }
-    }
+/// The part of `object` that `steps` lead to, with each step written in any way.
+pub fn follow(g: &mut Generator, object: Expr, steps: Vec<Designator>) -> Expr {
+    steps.into_iter().fold(object, |whole, step| match step {
+        Designator::Index(index) | Designator::Range(index, _) => element(g, &whole, index),
+        Designator::Member(name) | Designator::Colon(name) => member(g, &whole, &name),
+    })
+}
 
-    /// The part of this object that a leaf's `path` names.
-    pub fn follow(self, g: &mut Generator, path: &str) -> Self {
-        let steps = path.split(['.', '[']).skip(1);
-        steps.fold(self, |lvalue, step| match step.strip_suffix(']') {
-            Some(index) => lvalue.element(g, index),
-            None => {
-                let ty = member_type(&lvalue.ty, step).expect("the path is one of this type's");
-                lvalue.member(g, step, &ty)
-            }
-        })
-    }
+/// The same for a leaf's path.
+pub fn follow_path(g: &mut Generator, object: &Expr, path: &str) -> Expr {
+    follow(g, object.clone(), Designator::path(path))
 }
 
 /// The construct that `&` of a `ty` is.
@@ -109,32 +74,24 @@ pub fn address_of(ty: &Type) -> C {
     if matches!(ty.plain(), Type::Array(..)) { C::ArrayPointer } else { C::AddressOf }
 }
 
-fn member_type(record: &Type, name: &str) -> Option<Type> {
-    record.record()?.members.iter().find_map(|member| match &member.name {
-        Some(own) => (own == name).then(|| member.ty.clone()),
-        None => member_type(&member.ty, name),
-    })
-}
-
-impl Display for Lvalue {
-    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        out.write_str(&self.text)
-    }
-}
-
-/// `path`, now and then with its subscripts in variables of any integer type.
-pub fn maybe_variable_subscripts(g: &mut Generator, path: &str) -> String {
-    if !path.contains('[') || !g.uses(C::VariableSubscript, 0.35) {
-        return path.into();
-    }
-    let rewrite = |piece: &str| match piece.split_once(']') {
-        Some((index, rest)) => {
-            let ty = g.integer_type().max(Scalar::SignedChar);
-            format!("{}]{rest}", g.variable(ty, index))
-        }
-        None => piece.into(),
+/// The steps of `path`, with what `change` makes of each subscript.
+pub fn with_subscripts(path: &str, mut change: impl FnMut(Expr) -> Expr) -> Vec<Designator> {
+    let changed = |step| match step {
+        Designator::Index(index) => Designator::Index(change(index)),
+        member => member,
     };
-    path.split('[').map(rewrite).collect::<Vec<_>>().join("[")
+    Designator::path(path).into_iter().map(changed).collect()
+}
+
+/// The steps of `path`, now and then with its subscripts in variables of any integer type.
+pub fn maybe_variable_subscripts(g: &mut Generator, path: &str) -> Vec<Designator> {
+    if !path.contains('[') || !g.uses(C::VariableSubscript, 0.35) {
+        return Designator::path(path);
+    }
+    with_subscripts(path, |index| {
+        let ty = g.integer_type().max(SignedChar);
+        g.variable(ty, index)
+    })
 }
 
 /// The path to a random leaf of `ty` that has an address, or to something that holds it.
@@ -145,4 +102,22 @@ pub fn addressable_path(g: &mut Generator, ty: &Type, steps_back: usize) -> Stri
         path.truncate(path.rfind(['.', '[']).unwrap_or(0));
     }
     path
+}
+
+/// Loops that number the elements of `array` from one more than `count`.
+pub fn numbering(
+    array: &Expr,
+    lengths: &[usize],
+    count: &Expr,
+    each: impl Fn(&Expr, usize, Stmt) -> Stmt,
+) -> Stmt {
+    let counters = Vec::from_iter(counters(lengths.len()).into_iter().zip(lengths));
+    let element = counters.iter().fold(array.clone(), |row, (i, _)| row.at(i));
+    let store = element.set(count.prefix("++")).into();
+    counters.iter().rev().fold(store, |body, (i, length)| each(i, **length, unbraced(body)))
+}
+
+/// The counters of at most three nested loops.
+pub fn counters(count: usize) -> Vec<Expr> {
+    names(Int, ["i", "j", "k"])[..count].into()
 }

@@ -26,17 +26,22 @@ pub fn literal(g: &mut Generator, ty: Scalar, width: Option<u32>) -> Expr {
     })
 }
 
-/// `text`, which has the type `ty` and the value of `value`.
-pub fn holding(text: impl Into<String>, ty: impl Into<Type>, value: &Expr) -> Expr {
-    Expr::written(text, ty).within(value.range)
+/// `holder`, which has the type `ty` and the value of `value`.
+pub fn holding(holder: &Expr, ty: impl Into<Type>, value: &Expr) -> Expr {
+    holder.of_type(ty).within(value.range)
+}
+
+/// A new variable of type `ty`, which must hold `value` unchanged.
+pub fn kept(g: &mut Generator, ty: Scalar, value: &Expr) -> Expr {
+    g.variable(ty, value).within(value.range)
 }
 
 /// A number of exactly the type `ty`: a variable in code that runs, and otherwise a constant.
 pub fn typed(g: &mut Generator, ty: Scalar, mode: Mode) -> Expr {
     let value = literal(g, ty, None);
     match value.exact() {
-        _ if mode.runs() => holding(g.variable(ty, &value.to_string()), ty, &value),
-        Some(exact) if ty >= Scalar::Int && g.chance(0.6) => Expr::constant(ty, exact),
+        _ if mode.runs() => kept(g, ty, &value),
+        Some(exact) if ty >= Int && g.chance(0.6) => Expr::constant(ty, exact),
         _ => g.cast_to(ty, value),
     }
 }
@@ -45,17 +50,17 @@ pub fn typed(g: &mut Generator, ty: Scalar, mode: Mode) -> Expr {
 /// shows any bits that the result should have lost.
 pub fn boundary_expression(g: &mut Generator, mode: Mode) -> Expr {
     let ty = g.variant(&[
-        (C::Plain, Scalar::Int),
-        (C::Unsigned, Scalar::Unsigned),
-        (C::Unsigned, Scalar::Unsigned),
-        (C::Unsigned, Scalar::Unsigned),
-        (C::LongLong, Scalar::LongLong),
-        (C::LongLong, Scalar::UnsignedLongLong),
-        (C::NarrowInteger, Scalar::UnsignedShort),
+        (C::Plain, Int),
+        (C::Unsigned, Unsigned),
+        (C::Unsigned, Unsigned),
+        (C::Unsigned, Unsigned),
+        (C::LongLong, LongLong),
+        (C::LongLong, UnsignedLongLong),
+        (C::NarrowInteger, UnsignedShort),
     ]);
     let mut left = typed(g, ty, mode);
-    if ty == Scalar::Unsigned && !mode.runs() && g.planted(false, true) {
-        left = holding(format!("({left} + 0ull)"), ty, &left);
+    if ty == Unsigned && !mode.runs() && g.planted(false, true) {
+        left = holding(&(&left + Expr::constant(UnsignedLongLong, 0)), ty, &left);
     }
     let (operator, count) = g.outside(|g| g.operation(ty, Mode::INTEGER_CONSTANT, 0));
     let other = if g.chance(0.25) { g.integer_type() } else { ty };
@@ -65,8 +70,8 @@ pub fn boundary_expression(g: &mut Generator, mode: Mode) -> Expr {
     let operator = match g.choose(&[C::Plain, C::Plain, C::Comparison, C::Division, C::Floating]) {
         C::Comparison => g.pick(&["<", ">=", "=="]),
         C::Division => g.pick(&["/", "%"]),
-        C::Floating if mode.reals => return g.cast_to(Scalar::Double, result),
-        _ => return g.cast_to(Scalar::LongLong, result),
+        C::Floating if mode.reals => return g.cast_to(Double, result),
+        _ => return g.cast_to(LongLong, result),
     };
     let right = typed(g, ty, mode);
     g.combine(result, operator, right)
@@ -81,7 +86,7 @@ pub fn floating_expression(g: &mut Generator, mode: Mode) -> Expr {
     let (operator, right) =
         match g.choose(&[C::Plain, C::Cast, C::Cast, C::Comparison, C::Division]) {
             C::Cast => {
-                let target = if g.chance(0.4) { Scalar::Double } else { g.arithmetic_type() };
+                let target = if g.chance(0.4) { Double } else { g.arithmetic_type() };
                 return g.cast_to(target, result);
             }
             C::Comparison => (g.pick(&["==", "<", ">=", "&&"]), real_operand(g, ty, mode)),
@@ -99,13 +104,9 @@ fn real_operand(g: &mut Generator, ty: Scalar, mode: Mode) -> Expr {
             g.cast_to(ty, operand)
         }
         // Every operation on such a number rounds.
-        C::Rounding if ty != Scalar::LongDouble => {
+        C::Rounding if ty != LongDouble => {
             let value = Expr::real(ty, g.between(1, 9999) as f64 / g.pick(&[1000.0, 0.1, 7.0]));
-            if mode.runs() {
-                holding(g.variable(ty, &value.to_string()), ty, &value)
-            } else {
-                value
-            }
+            if mode.runs() { kept(g, ty, &value) } else { value }
         }
         _ if mode.runs() => typed(g, ty, mode),
         _ => g.real_literal(),

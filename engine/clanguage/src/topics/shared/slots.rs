@@ -3,14 +3,15 @@
 use super::*;
 
 pub struct Slot {
-    pub lvalue: Lvalue,
-    /// The same, with a call of `tick` in each subscript.
-    pub counted: Lvalue,
+    pub lvalue: Expr,
+    /// The object that holds it, and the path from there.
+    root: Expr,
+    path: String,
     pub scalar: Scalar,
     /// A bit-field's width.
     pub width: Option<u32>,
     /// The members beside it, which nothing should change.
-    pub neighbours: Vec<String>,
+    pub neighbours: Vec<Expr>,
 }
 
 impl Slot {
@@ -21,16 +22,16 @@ impl Slot {
         let width = field.and_then(|member| member.width);
         let mut ty = if width.is_some() { scalar.into() } else { g.spelled(scalar) };
         if g.uses(C::Volatile, 0.06) {
-            ty = ty.qualified(Qualifier::Volatile);
+            ty = ty.qualified(Volatile);
         }
 
         let (mut path, mut beside) = (String::new(), Vec::new());
         if width.is_some() || g.uses(C::Struct, 0.2) {
-            let mut before = Member::new("before", Scalar::UnsignedChar);
-            let mut after = Member::new("after", Scalar::UnsignedChar);
+            let mut before = Member::new("before", UnsignedChar);
+            let mut after = Member::new("after", UnsignedChar);
             if width.is_some() && g.chance(0.8) {
-                before = Member::new("before", Scalar::Unsigned).with_width(g.pick(&[3, 8, 13]));
-                after = Member::new("after", Scalar::Unsigned).with_width(3);
+                before = Member::new("before", Unsigned).with_width(g.pick(&[3, 8, 13]));
+                after = Member::new("after", Unsigned).with_width(3);
             }
             let members = vec![before, Member { width, ..Member::new("it", ty) }, after];
             let mut record = Record::new(RecordKind::Struct, None, members);
@@ -45,26 +46,21 @@ impl Slot {
                 ty = ty.clone().array(length);
             }
             C::Union => {
-                let members = vec![Member::new("other", Scalar::Int), Member::new("u", ty.clone())];
+                let members = vec![Member::new("other", Int), Member::new("u", ty.clone())];
                 outer.insert_str(0, ".u");
                 ty = g.record(Record::new(RecordKind::Union, None, members));
             }
             _ => {}
         });
 
-        let storage = g.storage();
-        let name = g.object(storage, &ty, None);
-        let neighbours: Vec<_> = beside.iter().map(|it| format!("{name}{outer}{it}")).collect();
+        let object = any_object(g, ty, ());
+        let neighbours = Vec::from_iter(beside.iter().map(|it| object.part(&outer).part(it)));
         if let [before, after] = &neighbours[..] {
-            local!(g, "{before} = 5, {after} = 6;");
+            g.emit(before.set(5).then(after.set(6)));
         }
-        let (root, path) = (Lvalue::new(name, &ty).maybe_indirect(g), outer + &path);
-        let counted = match path.contains('[') {
-            true => root.clone().follow(g, &path.replace('[', "[tick(").replace(']', ")]")),
-            false => Lvalue::new(format!("(&{root})[tick(0)]"), &ty).follow(g, &path),
-        };
-        let path = maybe_variable_subscripts(g, &path);
-        Self { lvalue: root.follow(g, &path), counted, scalar, width, neighbours }
+        let (root, path) = (maybe_indirect(g, object), outer + &path);
+        let steps = maybe_variable_subscripts(g, &path);
+        Self { lvalue: follow(g, root.clone(), steps), root, path, scalar, width, neighbours }
     }
 
     /// A slot of any arithmetic type, or with `chance` a bit-field.
@@ -74,14 +70,23 @@ impl Slot {
         Self::new(g, scalar, is_bit_field)
     }
 
+    /// The same lvalue, with subscripts whose evaluations are counted.
+    pub fn counted(&self, g: &mut Generator, counter: &Counter) -> Expr {
+        let start = match self.path.contains('[') {
+            true => self.root.clone(),
+            false => self.root.address().at(counter.tick(0)),
+        };
+        follow(g, start, with_subscripts(&self.path, |index| counter.tick(index)))
+    }
+
     /// Assigns a random value, and gives the expression that then reads it.
     pub fn set(&self, g: &mut Generator) -> Expr {
         let value = literal(g, self.scalar, self.width);
-        local!(g, "{} = {value};", self.lvalue);
-        let read = holding(self.lvalue.operand(), self.scalar, &value);
+        g.emit(self.lvalue.set(&value));
+        let read = holding(&self.lvalue, self.scalar, &value);
         match self.width {
-            Some(_) if self.is_wide_bit_field() => read.wrapped(|it| Kind::Cast(it.ty.clone(), it)),
-            Some(..32) => Expr { ty: Scalar::Int.into(), is_bit_field: true, ..read },
+            Some(_) if self.is_wide_bit_field() => read.cast(self.scalar).within(read.range),
+            Some(..32) => Expr { ty: Int.into(), is_bit_field: true, ..read },
             width => Expr { is_bit_field: width.is_some(), ..read },
         }
     }
@@ -94,7 +99,7 @@ impl Slot {
     /// Whether the result of storing `number` is defined. An integer may be cut to fit.
     pub fn takes(&self, g: &mut Generator, number: &Expr) -> bool {
         let is_cut = number.is_integer() && self.scalar.is_integer();
-        self.scalar == Scalar::Bool
+        self.scalar == Bool
             || self.range().contains(number.range)
                 && (self.scalar.is_integer() || g.take(C::Rounding))
             || is_cut && (self.scalar.is_unsigned() || g.take(C::Wrapping))
@@ -111,6 +116,6 @@ impl Slot {
     }
 
     pub fn show(&self, g: &mut Generator) {
-        observe(g, "stored", self.scalar, &self.lvalue.to_string());
+        observe(g, "stored", &self.lvalue);
     }
 }

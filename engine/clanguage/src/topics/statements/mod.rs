@@ -16,7 +16,7 @@ pub static TOPIC: Topic = Topic {
         form(4, &[C::SwitchValue], switch_values),
         form(2, &[C::DeadCode], function_ends),
         form(1, &[C::SkippedDeclaration], skipped_declaration),
-        form(1, &[C::ComputedGoto], computed_goto),
+        form(1, &[C::ComputedGoto], computed_goto).not_nested(),
     ],
 };
 
@@ -52,105 +52,116 @@ fn switch_values(g: &mut Generator) {
         (g.takes_label(low) && g.takes_label(values.most)).then_some(())?;
         taken.push(values);
         probes.extend([low, values.most + 1, values.most, low - 1, low + (1 << 32)]);
-        let last = span.map(|_| format!(" ... {}", Expr::int(values.most))).unwrap_or_default();
-        Some(format!("case {label}{last}: return {};", index + 1))
+        Some((Stmt::Case(label, span.map(|_| int(values.most))), returning(index + 1)))
     });
-    let mut labels: Vec<String> = labels.into_iter().flatten().collect();
+    let mut arms = Vec::from_iter(labels.into_iter().flatten());
     if g.chance(0.5) {
-        labels.insert(g.below(labels.len() + 1), "default: return 0;".into());
+        arms.insert(g.below(arms.len() + 1), (Stmt::Default, returning(0)));
     }
-    define(g, &format!("static int classify@({} x)", ty.name()), |g| {
-        nest(g, "switch (x) ", "", |g| labels.into_iter().for_each(|it| g.write(Scope::Block, it)));
-        local!(g, "return -1;");
-    });
+    let x = Expr::token("x", ty);
+    let classify = static_function(g, "classify", Int, &x, (switch(&x, arms), returning(-1)));
     probes.retain(|it| whole.holds(*it));
     probes.dedup();
     let first = g.below(probes.len());
     for probe in probes.iter().cycle().skip(first).take(probes.len().min(10)) {
-        show!(g, &format!("case({probe})"), "classify@({})", Expr::int(*probe));
+        observe(g, &format!("case({probe})"), classify.call(int(*probe)));
     }
 }
 
 /// An object has its storage even if a jump goes past its declaration.
 fn skipped_declaration(g: &mut Generator) {
-    let ty = g.object_type(4);
-    let (outside, inside, label) = g.variant(&[
-        (C::Goto, ("", "goto past; ", "past")),
-        (C::JumpIntoBlock, ("goto past; ", "", "past")),
-        (C::Switch, ("switch (n) ", "", "default")),
-    ]);
-    define(g, "static int f@(int n)", |g| {
-        nest(g, outside, "", |g| {
-            local!(g, "{inside}{};", ty.declare("skipped"));
-            local!(g, "{label}: ;");
-            fill(g, &ty, "skipped");
-            local!(g, "step(n);");
-            show_leaves(g, "value", &ty, "skipped");
+    let (skipped, n) = (Expr::token("skipped", g.object_type(4)), &Expr::token("n", Int));
+    let (jump, past) = (&goto("past"), &label("past"));
+    let ways: [Way<(Option<&Stmt>, &Stmt)>; 3] = [
+        (C::Goto, (&stmts, (Some(jump), past))),
+        (C::JumpIntoBlock, (&|body| stmts((jump, body)), (None, past))),
+        (C::Switch, (&|body| stmts(switch(n, body)), (None, &Stmt::Default))),
+    ];
+    let ((around, (jump, past)), head) = (g.variant(&ways), static_head(g, "f", Int, n));
+    let function = define(g, &head, |g| {
+        nest(g, around, |g| {
+            g.emit((jump, skipped.declared(), past, Stmt::Empty));
+            fill(g, &skipped);
+            g.emit(step(n));
+            observe_leaves(g, "value", &skipped);
         });
-        local!(g, "return n;");
+        g.emit(returning(n));
     });
-    show!(g, "result", "f@(3)");
+    observe(g, "result", function.call(3));
 }
 
 /// Functions whose closing brace is never reached.
 fn function_ends(g: &mut Generator) {
     let ty = if g.uses(C::StructArgument, 0.3) { two_register_struct(g) } else { value_type(g) };
-    define(g, &format!("static {}", ty.declare("f@(int n)")), |g| {
+    let n = Expr::token("n", Int);
+    let head = static_head(g, "f", &ty, &n);
+    let function = define(g, &head, |g| {
         // What a returned pointer leads to must outlive the call.
         let value = match ty.plain() {
             Type::Pointer(_) => leaf_value(g, &ty, None, Mode::ARITHMETIC_CONSTANT),
             _ => value_for(g, &ty),
         };
-        g.named_variable("r", ty.clone(), &value);
-        let (declaration, ending) = g.variant(&[
-            (C::Plain, (None, "if (n) return r; else return r;")),
-            (C::Plain, (None, "return r;\nstep(99);")),
-            (C::EndlessLoop, (None, "for (;;) if (n++ > 1) return r;")),
-            (
-                C::EndlessLoop,
-                (None, "while (1) { switch (n++) { case 2: return r; default: break; } }"),
-            ),
-            (C::DoWhile, (None, "do { if (!n++) continue; return r; } while (1);")),
-            (C::Switch, (None, "switch (n) { case 0: step(0); default: return r; }")),
-            (C::BackwardGoto, (None, "goto last;\nfirst: return r;\nlast: step(n);\ngoto first;")),
-            (C::StatementExpression, (None, "step(({ if (n >= 0) return r; 99; }));")),
-            (C::Unreachable, (None, "if (n >= 0) return r;\n__builtin_unreachable();")),
-            (
-                C::Noreturn,
-                (
-                    Some("static _Noreturn void stop@(void) { for (;;) ; }"),
-                    "if (n < 0) stop@();\nreturn n < 0 ? stop@(), r : r;",
-                ),
-            ),
-            (C::DeadReference, (Some("void nowhere@(void);"), "if (0) nowhere@();\nreturn r;")),
-        ]);
-        declaration.into_iter().for_each(|it| g.write(Scope::File, it.into()));
-        g.write(Scope::Block, ending.into());
+        let result = g.variable(&ty, value);
+        always_return(g, &n, &result);
     });
-    let argument = g.below(2);
-    let result = g.variable(ty.clone(), &format!("f@({argument})"));
-    show_leaves(g, "result", &ty, &result);
+    let call = function.call(g.below(2));
+    let result = g.variable(ty, call);
+    observe_leaves(g, "result", &result);
+}
+
+/// Emits statements that return `result` on every path, where `n` is not negative.
+fn always_return(g: &mut Generator, n: &Expr, result: &Expr) {
+    let (leave, next, is_negative) = (&returning(result), &n.postfix("++"), n.with("<", 0));
+    let (usually, elsewhere) =
+        (&if_then(n.with(">=", 0), leave), function(&g.name("stop"), Type::Void, ()));
+    let (stop, stopping) = (
+        elsewhere.expr().call(()),
+        elsewhere.prefixed("static _Noreturn").body(endless(Stmt::Empty)),
+    );
+    let jumps = (goto("last"), label("first"), leave, label("last"), step(n), goto("first"));
+    let unless_stopped = returning(is_negative.select(stop.then(result), result));
+    let (declaration, ending) = g.variant(&[
+        (C::Plain, (None, stmts(if_else(n, leave, leave)))),
+        (C::Plain, (None, stmts((leave, step(99))))),
+        (C::EndlessLoop, (None, stmts(endless(unbraced(if_then(next.with(">", 1), leave)))))),
+        (
+            C::EndlessLoop,
+            (None, stmts(while_do(1, switch(next, (case(2), leave, Stmt::Default, Stmt::Break))))),
+        ),
+        (C::DoWhile, (None, stmts(do_while((if_then(!next, Stmt::Continue), leave), 1)))),
+        (C::Switch, (None, stmts(switch(n, (case(0), step(0), Stmt::Default, leave))))),
+        (C::BackwardGoto, (None, stmts(jumps))),
+        (C::StatementExpression, (None, stmts(step(statement_expression((usually, int(99))))))),
+        (C::Unreachable, (None, stmts((usually, call("__builtin_unreachable", Type::Void, ()))))),
+        (C::Noreturn, (Some(stopping), stmts((if_then(&is_negative, &stop), unless_stopped)))),
+        (C::DeadReference, (Some(elsewhere.into()), stmts((if_then(0, &stop), leave)))),
+    ]);
+    global(g, declaration);
+    g.emit(ending);
 }
 
 fn computed_goto(g: &mut Generator) {
     let count = g.between(2, 4);
-    let class = g.variant(&[
-        (C::Plain, ""),
-        (C::StaticLocal, "static "),
-        (C::StaticLocal, "static const "),
-    ]);
-    let (is_relative, mut order) = (g.uses(C::LabelDifference, 0.2), Vec::from_iter(0..count));
-    order.rotate_left(g.below(count));
-    let suffix = if is_relative { " - &&done" } else { "" };
-    let targets: Vec<_> = order.iter().map(|index| format!("&&label{index}{suffix}")).collect();
-    let element = if is_relative { "int " } else { "void *" };
-    local!(g, "{class}{element}table[] = {{{}, &&done{suffix}}};", targets.join(", "));
-    local!(g, "int next = 0;");
-    let jump = if is_relative { "goto *(&&done + table[next++]);" } else { "goto *table[next++];" };
-    local!(g, "{jump}");
-    for index in 0..count {
-        let jump = g.pick(&[jump, jump, "goto *(next++ < 2 ? &&label0 : &&done);"]);
-        local!(g, "label{index}: step({index}); {jump}");
+    let class =
+        g.variant(&[(C::Plain, ""), (C::StaticLocal, "static"), (C::StaticLocal, "static const")]);
+    let labels = Vec::from_iter((0..count).map(|_| g.local_name("label")));
+    let (is_relative, last) = (g.uses(C::LabelDifference, 0.2), g.local_name("done"));
+    let (mut targets, done) =
+        (Vec::from_iter(labels.iter().map(|it| label_address(it))), &label_address(&last));
+    targets.rotate_left(g.below(count));
+    targets.push(done.clone());
+    let entries =
+        Vec::from_iter(targets.into_iter().map(|it| if is_relative { it - done } else { it }));
+    let element = if is_relative { Int.into() } else { pointer_to(Type::Void) };
+    let (table, next) = (Expr::token("table", open_array(element)), Expr::token("next", Int));
+    let entry = table.at(next.postfix("++"));
+    let jump = &Stmt::ComputedGoto(if is_relative { done + entry } else { entry });
+    let chosen =
+        Stmt::ComputedGoto(next.postfix("++").with("<", 2).select(label_address(&labels[0]), done));
+    g.emit((table.is(braces(entries)).prefixed(class), next.is(0), jump));
+    for (index, name) in labels.iter().enumerate() {
+        let jump = g.pick(&[jump, jump, &chosen]);
+        g.emit((label(name), step(index), jump));
     }
-    local!(g, "done: step(next);");
+    g.emit((label(&last), step(next)));
 }

@@ -4,38 +4,56 @@ use crate::topics::shared::*;
 
 /// Each link is reached from the next alone.
 pub fn chain(g: &mut Generator) {
-    let mut value = "7".to_string();
+    let mut value = int(7);
     g.list(1, 3, |g, _| {
-        let (f, name) = (g.name("f"), g.name("link"));
         let specifiers = g.variant(&[(C::Plain, "static"), (C::Inline, "static inline")]);
-        let definition = format!("{specifiers} int {f}(void) {{ return {value}; }}");
+        let head = function(&g.name("f"), Int, ());
+        let definition = head.prefixed(specifiers).body(returning(&value));
         if g.chance(0.3) {
-            global!(g, "static int {f}(void);");
-            write_after(g, definition);
+            global(g, head.prefixed("static"));
+            global_after(g, definition);
         } else {
-            g.write(Scope::File, definition);
+            global(g, definition);
         }
-        let in_function = |body: &str| format!("{specifiers} int {name}(void) {{ {body} }}");
-        let (link, follow) = g.variant(&[
-            (C::Plain, (in_function(&format!("return {f}();")), "()")),
-            (C::FunctionPointer, (format!("static int (*{name})(void) = {f};"), "()")),
-            (
-                C::Struct,
-                (format!("static const struct {{ int n, (*f)(void); }} {name}[] = {{{{0}}, {{1, {f}}}}};"), "[1].f()"),
-            ),
-            (C::CompoundLiteral, (format!("static int (**{name})(void) = (int (*[])(void)){{{f}}};"), "[0]()")),
-            (C::StaticLocal, (in_function(&format!("static int (*p)(void) = {f}; return p();")), "()")),
-            (C::BlockExtern, (in_function(&format!("extern int {f}(void); return {f}();")), "()")),
-            (C::Vla, (in_function(&format!("return sizeof(char[{f}()]);")), "()")),
-            (C::Generic, (in_function(&format!("return _Generic(0, int: {f})();")), "()")),
-            (C::JumpIntoBlock, (in_function(&format!("goto in; if (0) {{ in: return {f}(); }} return 1;")), "()")),
-        ]);
-        g.write(Scope::File, link);
-        if g.uses(C::DeadCode, 0.25) {
-            let body = format!("static int (*p)(void) = {f}; return p() + \"text\"[1];");
-            global!(g, "{specifiers} int unused_{name}(void) {{ {body} }}");
-        }
-        value = format!("{name}{follow}");
+        value = link_to(g, &head, specifiers);
     });
-    show!(g, "reached", "{value}");
+    observe(g, "reached", value);
+}
+
+/// Defines something static that leads to the function `head`, and gives a call through it.
+fn link_to(g: &mut Generator, head: &Declaration, specifiers: &str) -> Expr {
+    let (f, name) = (&head.expr(), g.name("link"));
+    let (result, pointer) = (&returning(f.call(())), head.pointer());
+    let link = function(&name, Int, ()).prefixed(specifiers);
+    let in_function = |body: Vec<Stmt>| (link.body(body), link.expr().call(()));
+    let in_object = |ty: Declaration, value: Initialiser, path: &str| {
+        let object = ty.named(&name).prefixed("static").is(value);
+        (object.clone().into(), object.expr().part(path).call(()))
+    };
+    let entry =
+        structure("", together((Expr::token("n", Int), pointer.named("f")))).prefixed(Const);
+    let table = compound_literal(open_array(pointer.ty()), f);
+    let local = pointer.named("p").prefixed("static").is(f);
+    let length = type_name(Declaration::from(Char).array(f.call(()))).size();
+    let (definition, call) = g.variant(&[
+        (C::Plain, in_function(stmts(result))),
+        (C::FunctionPointer, in_object(pointer.clone(), f.into(), "")),
+        (C::Struct, in_object(entry.open_array(), braces((braces(0), braces((1, f)))), "[1].f")),
+        (C::CompoundLiteral, in_object(pointer.pointer(), table.into(), "[0]")),
+        (C::StaticLocal, in_function(stmts((&local, returning(local.expr().call(())))))),
+        (C::BlockExtern, in_function(stmts((head.prefixed("extern"), result)))),
+        (C::Vla, in_function(stmts(returning(length)))),
+        (C::Generic, in_function(stmts(returning(int(0).generic([on_type(Int, f)]).call(()))))),
+        (
+            C::JumpIntoBlock,
+            in_function(stmts((goto("in"), if_then(0, (label("in"), result)), returning(1)))),
+        ),
+    ]);
+    global(g, definition);
+    if g.uses(C::DeadCode, 0.25) {
+        let (unused, sum) =
+            (link.named(&g.name("unused")), local.expr().call(()) + string("text").at(1));
+        global(g, unused.body((local, returning(sum))));
+    }
+    call
 }

@@ -1,6 +1,9 @@
 //! The tree as C text.
 
-use super::{Declaration, Expr, Initialiser, Kind, Stmt, Unit};
+mod declarations;
+
+use super::{Assembly, Expr, Kind, Operand, Stmt, Unit};
+use declarations::spaced;
 use std::fmt::{self, Display, Formatter};
 
 /// How tightly an operator binds: a higher number binds more tightly.
@@ -40,13 +43,17 @@ impl Expr {
         self.binding(ASSIGNMENT)
     }
 
+    fn constant_expression(&self) -> String {
+        self.binding(CONDITIONAL)
+    }
+
     /// The text, in parentheses unless it binds at least this tightly.
     fn binding(&self, least: Precedence) -> String {
         let own = match &*self.kind {
             Kind::Binary(_, operator, _) => precedence(operator),
             Kind::Conditional(..) => CONDITIONAL,
             Kind::Cast(..) => CAST,
-            Kind::Prefix(..) | Kind::OfType(..) => UNARY,
+            Kind::Prefix(..) => UNARY,
             _ => POSTFIX,
         };
         if own < least { format!("({self})") } else { self.to_string() }
@@ -57,8 +64,9 @@ impl Display for Expr {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         match &*self.kind {
             Kind::Token(text) | Kind::Written(text) => out.write_str(text),
-            Kind::Prefix(word, operand) if word.ends_with(char::is_alphabetic) => {
-                write!(out, "{word}({operand})")
+            Kind::Prefix(word, operand) if word.contains(char::is_alphabetic) => {
+                let operand = operand.operand();
+                write!(out, "{word}{}{operand}", if operand.starts_with('(') { "" } else { " " })
             }
             Kind::Prefix(operator, operand) => {
                 let operand = operand.binding(CAST);
@@ -81,17 +89,14 @@ impl Display for Expr {
             }
             Kind::Cast(ty, operand) => write!(out, "({ty}){}", operand.binding(CAST)),
             Kind::Call(callee, arguments) => {
-                let arguments: Vec<_> = arguments.iter().map(Expr::argument).collect();
-                write!(out, "{}({})", callee.binding(POSTFIX), arguments.join(", "))
+                let arguments = separated(arguments.iter().map(Expr::argument), ", ");
+                write!(out, "{}({arguments})", callee.binding(POSTFIX))
             }
             Kind::Index(array, index) => write!(out, "{}[{index}]", array.binding(POSTFIX)),
             Kind::Member(record, operator, name) => {
                 write!(out, "{}{operator}{name}", record.binding(POSTFIX))
             }
-            Kind::OfType(word, ty) => write!(out, "{word}({ty})"),
-            Kind::CompoundLiteral(ty, Initialiser::Value(value)) => {
-                write!(out, "({ty}){{{}}}", value.argument())
-            }
+            Kind::TypeName(ty) => ty.fmt(out),
             Kind::CompoundLiteral(ty, list) => write!(out, "({ty}){list}"),
             Kind::Generic(selector, choices) => {
                 write!(out, "_Generic({}", selector.argument())?;
@@ -107,45 +112,24 @@ impl Display for Expr {
     }
 }
 
-impl Display for Initialiser {
-    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let item = |(designator, value): &(String, Self)| match designator.is_empty() {
-            true => value.to_string(),
-            false => format!("{designator} = {value}"),
-        };
-        match self {
-            Self::Value(value) => out.write_str(&value.argument()),
-            Self::List(items) => {
-                write!(out, "{{{}}}", items.iter().map(item).collect::<Vec<_>>().join(", "))
-            }
-        }
-    }
-}
-
-/// With its `;`.
-impl Display for Declaration {
-    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        write!(out, "{}{}{}", self.specifiers, self.ty.declare(&self.name), self.attributes)?;
-        match &self.initialiser {
-            Some(initialiser) => write!(out, " = {initialiser};"),
-            None => out.write_str(";"),
-        }
-    }
-}
-
 /// One or more lines, without the last line's end.
 impl Display for Stmt {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         match self {
             Self::Expression(expression) => write!(out, "{expression};"),
-            Self::Declaration(declaration) => declaration.fmt(out),
+            Self::Declaration(declaration) => write!(out, "{declaration};"),
             Self::Definition(ty) => {
                 out.write_str(&ty.definition().unwrap_or_else(|| format!("{ty};")))
             }
-            Self::Function { specifiers, name, ty, parameters, body } => {
-                let head = ty.head(name, |index| parameters[index].clone());
-                write!(out, "{specifiers}{head} {}", braced(body))
+            Self::Function { head, parameters, body } => {
+                let parameters = spaced(parameters.iter().map(|it| format!("{it};")));
+                out.write_str(&spaced([head.to_string(), parameters, braced(body)]))
             }
+            Self::StaticAssert(condition, message) => {
+                let message = message.as_ref().map(|it| format!(", {it}")).unwrap_or_default();
+                write!(out, "_Static_assert({}{message});", condition.constant_expression())
+            }
+            Self::Assembly(assembly) => assembly.fmt(out),
             Self::Block(body) => out.write_str(&braced(body)),
             Self::If(condition, then, otherwise) => match &otherwise[..] {
                 [] => write!(out, "if ({condition}) {}", controlled(then)),
@@ -168,15 +152,15 @@ impl Display for Stmt {
                     .map(|part| part.as_ref().map(|it| format!(" {it}")).unwrap_or_default());
                 write!(out, "for ({start}{condition};{step}) {}", controlled(body))
             }
-            Self::Switch(selector, body) => write!(out, "switch ({selector}) {}", braced(body)),
+            Self::Switch(selector, body) => write!(out, "switch ({selector}) {}", controlled(body)),
             Self::Label(name) => write!(out, "{name}:"),
-            Self::Case(value, None) => write!(out, "case {}:", value.binding(CONDITIONAL)),
+            Self::Case(value, None) => write!(out, "case {}:", value.constant_expression()),
             Self::Case(first, Some(last)) => {
                 write!(
                     out,
                     "case {} ... {}:",
-                    first.binding(CONDITIONAL),
-                    last.binding(CONDITIONAL)
+                    first.constant_expression(),
+                    last.constant_expression()
                 )
             }
             Self::Default => out.write_str("default:"),
@@ -187,8 +171,29 @@ impl Display for Stmt {
             Self::Return(None) => out.write_str("return;"),
             Self::Return(Some(value)) => write!(out, "return {value};"),
             Self::Empty => out.write_str(";"),
+            Self::Unbraced(items) => out.write_str(&spaced(items)),
+            Self::Attributed(attributes, inner) => write!(out, "{attributes} {inner}"),
             Self::Directive(text) | Self::Written(text) => out.write_str(text),
         }
+    }
+}
+
+impl Display for Assembly {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let operand = |Operand { name, constraint, value }: &Operand| {
+            let name = name.map(|it| format!("[{it}] ")).unwrap_or_default();
+            format!("{name}\"{constraint}\"({value})")
+        };
+        let sections = [
+            separated(self.outputs.iter().map(operand), ", "),
+            separated(self.inputs.iter().map(operand), ", "),
+            separated(self.clobbers.iter().map(|it| format!("\"{it}\"")), ", "),
+            self.labels.join(", "),
+        ];
+        let count = sections.iter().rposition(|it| !it.is_empty()).map_or(0, |last| last + 1);
+        write!(out, "{}(\"{}\"", self.keywords, self.template)?;
+        sections[..count].iter().try_for_each(|it| write!(out, " {}", spaced([":", it])))?;
+        out.write_str(");")
     }
 }
 
@@ -212,6 +217,10 @@ pub fn lines(items: &[Stmt]) -> String {
     text
 }
 
+fn separated(items: impl IntoIterator<Item = impl ToString>, separator: &str) -> String {
+    Vec::from_iter(items.into_iter().map(|it| it.to_string())).join(separator)
+}
+
 fn braced(body: &[Stmt]) -> String {
     let (mut text, mut is_continued) = (String::from("{\n"), false);
     for line in lines(body).split_inclusive('\n') {
@@ -224,12 +233,12 @@ fn braced(body: &[Stmt]) -> String {
     if body.is_empty() { "{}".into() } else { text + "}" }
 }
 
-/// The body of an `if` or a loop. One that is a simple statement needs no braces.
+/// The body of an `if`, a loop or a `switch`. One that is a simple statement needs no braces.
 fn controlled(body: &[Stmt]) -> String {
     use Stmt::*;
     match body {
         [only @ (Expression(_) | Goto(_) | ComputedGoto(_) | Break | Continue | Return(_))]
-        | [only @ (Empty | Block(_))] => only.to_string(),
+        | [only @ (Empty | Block(_) | Unbraced(_))] => only.to_string(),
         _ => braced(body),
     }
 }

@@ -26,5 +26,5 @@ pub use case::{Case, REVISION};
 pub use construct::{Construct, Constructs, Dialect};
 pub use program::{END_OF_CASE, Sources};
 pub use requirements::{requirements, target_dependent};
-pub use shrink::{Replay, shrink, shrink_in_batches};
+pub use shrink::{Limit, Replay, shrink, shrink_in_batches};
 pub use topics::{TOPICS, Topic};

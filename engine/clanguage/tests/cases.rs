@@ -1,7 +1,7 @@
 //! What can be checked of the generator without a compiler.
 
 use diffboard_clanguage::{
-    Case, Construct, Constructs, Dialect, REVISION, Sources, TOPICS, Topic, shrink,
+    Case, Construct, Constructs, Dialect, Limit, REVISION, Sources, TOPICS, Topic, shrink,
 };
 
 fn cases(seed: u64, count: usize, banned: &Constructs) -> Vec<Case> {
@@ -98,7 +98,7 @@ fn reducing_keeps_what_fails_and_drops_the_rest() {
     let large = cases(4, 1500, &Constructs::new()).into_iter().filter(has_range);
     let large = large.filter(|case| case.topic.name == "initialisers");
     let large = large.max_by_key(|case| case.text().len()).unwrap();
-    let small = shrink(&large, |case| Ok::<_, ()>(has_range(case))).unwrap();
+    let small = shrink(&large, Limit::None, |case| Ok::<_, ()>(has_range(case))).unwrap();
     let small =
         small.with_one_observation(|it| Ok::<_, ()>(it.iter().position(has_range))).unwrap();
     assert!(has_range(&small));
@@ -111,7 +111,7 @@ fn a_failure_around_a_form_is_reduced_without_it() {
     let has_cleanup = |case: &Case| case.constructs().contains(&Construct::Cleanup);
     let mut all = cases(4, 1500, &Constructs::new()).into_iter();
     let whole = all.find(|case| case.topic.name == "constants" && has_cleanup(case)).unwrap();
-    let small = shrink(&whole, |case| Ok::<_, ()>(has_cleanup(case))).unwrap();
+    let small = shrink(&whole, Limit::None, |case| Ok::<_, ()>(has_cleanup(case))).unwrap();
     assert!(!small.constructs().contains(&whole.subject()), "{}", small.text());
 }
 
@@ -145,6 +145,23 @@ fn no_function_returns_the_address_of_its_compound_literal() {
     }));
     assert!(returned.len() > 3);
     assert!(!returned.iter().any(|line| line.contains("){")), "{returned:?}");
+}
+
+#[test]
+fn no_object_at_file_scope_has_a_struct_of_a_block() {
+    let banned = [Construct::BitInt, Construct::FixedEnum, Construct::DigitSeparator].into();
+    let of_initialisers = (0..10_000).filter(|index| Topic::at(*index).name == "initialisers");
+    let mut local_tags = 0;
+    for text in of_initialisers.filter_map(|it| Some(Case::generate(3, it, &banned)?.text())) {
+        let (inner, outer): (Vec<_>, Vec<_>) = text.lines().partition(|it| it.starts_with(' '));
+        for tag in inner.iter().filter_map(|it| it.trim().strip_prefix("struct ")?.split_once(" {"))
+        {
+            let ty = format!("struct {} ", tag.0);
+            assert!(!outer.iter().any(|line| line.contains(&ty)), "{text}");
+            local_tags += 1;
+        }
+    }
+    assert!(local_tags > 5);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use diffboard_clanguage::invalid::{Plan, Twin, rules};
-use diffboard_clanguage::{Construct, Constructs, Dialect, shrink};
+use diffboard_clanguage::{Construct, Constructs, Dialect, Limit, shrink};
 
 const TABLE: &str = include_str!("../../../data/c-diagnostics/constraints.md");
 
@@ -49,7 +49,7 @@ fn any_pair_shrinks_to_its_fault() {
     let plan = Plan::default();
     for index in 0..60 {
         let pair = plan.pair(3, index, &Constructs::new());
-        let text = shrink(&pair, |_| Ok::<_, ()>(true)).unwrap().twin(Twin::Faulty);
+        let text = shrink(&pair, Limit::None, |_| Ok::<_, ()>(true)).unwrap().twin(Twin::Faulty);
         assert!(text.lines().count() <= 12, "{text}");
     }
 }

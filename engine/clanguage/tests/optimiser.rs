@@ -1,7 +1,9 @@
 //! What can be checked of the large programs without a compiler.
 
+use std::cell::Cell;
+
 use diffboard_clanguage::optimiser::Program;
-use diffboard_clanguage::{Construct, Constructs, Replay, shrink, shrink_in_batches};
+use diffboard_clanguage::{Construct, Constructs, Limit, Replay, shrink, shrink_in_batches};
 
 fn program(index: usize) -> Program {
     Program::generate(7, index, &Constructs::new())
@@ -19,11 +21,40 @@ fn reducing_keeps_what_fails_and_is_the_same_in_batches() {
     let fails = |program: &Program| program.text().contains("switch");
     let is_large = |program: &Program| program.text().lines().count() > 150;
     let large = (0..).map(program).filter(is_large).find(fails).unwrap();
-    let small = shrink(&large, |it| Ok::<_, ()>(fails(it))).unwrap();
-    let batched = shrink_in_batches(&large, 4000, |all| Ok::<_, ()>(all.iter().position(fails)));
+    let small = shrink(&large, Limit::None, |it| Ok::<_, ()>(fails(it))).unwrap();
+    let batched =
+        shrink_in_batches(&large, Limit::None, 4000, |all| Ok::<_, ()>(all.iter().position(fails)));
     assert!(small.text().lines().count() <= 12, "{}", small.text());
     assert_eq!(small.cause(), ["`switch`"]);
     assert_eq!(batched.unwrap().text(), small.text());
+}
+
+#[test]
+fn a_limit_on_candidates_ends_a_reduction_at_one_program_in_any_batches() {
+    let fails = |program: &Program| program.text().contains("switch");
+    let is_large = |program: &Program| program.text().lines().count() > 150;
+    let large = (0..).map(program).filter(is_large).find(fails).unwrap();
+    let [alone, batched] = [0, 20_000].map(|bytes| {
+        let mut tried = 0;
+        let first_failing =
+            |all: &[Program]| Ok::<_, ()>(all.iter().inspect(|_| tried += 1).position(fails));
+        let reduced =
+            shrink_in_batches(&large, Limit::Candidates(12), bytes, first_failing).unwrap();
+        assert_eq!(tried, 12);
+        reduced.text()
+    });
+    assert_eq!(alone, batched);
+    assert!(alone.lines().count() > 12 && alone.len() < large.text().len(), "{alone}");
+}
+
+#[test]
+fn a_reduction_whose_time_is_up_shows_no_more_candidates() {
+    let (whole, shown) = (program(0), Cell::new(0));
+    let small = shrink(&whole, Limit::Until(&|| shown.get() >= 3), |_| {
+        shown.set(shown.get() + 1);
+        Ok::<_, ()>(false)
+    });
+    assert_eq!((shown.get(), small.unwrap().text()), (3, whole.text()));
 }
 
 #[test]
@@ -34,7 +65,7 @@ fn a_function_stops_being_recursive_if_only_its_parameters_matter() {
     let fails = |it: &Program| it.text().lines().any(|it| !it.starts_with(' ') && has_five(it));
     let programs = (0..).map(|index| Program::generate(7, index, &banned));
     let whole = programs.filter(|it| it.text().len() < 6000).find(fails).unwrap();
-    let small = shrink(&whole, |it| Ok::<_, ()>(fails(it))).unwrap();
+    let small = shrink(&whole, Limit::None, |it| Ok::<_, ()>(fails(it))).unwrap();
     assert!(whole.constructs().contains(&Construct::Recursion));
     assert!(!small.cause().contains(&"recursion"), "{}", small.text());
 }

@@ -74,7 +74,7 @@ impl<'a, O: Observer> SameFailure<'a, O> {
             let is_worst = match &failure.way {
                 Way::Failure(bucket, _) => worst.case().is_in(*bucket),
                 Way::WrongAnswer if worst.case().side.is_some() => false,
-                _ => failure.is_kept_by(case)?,
+                _ => failure.still_fails(case)?,
             };
             if is_worst {
                 return Ok(Some(failure));
@@ -104,13 +104,13 @@ impl<'a, O: Observer> SameFailure<'a, O> {
     }
 
     /// Whether a candidate that may be invalid is valid, and still fails.
-    pub fn is_shown_by(&self, candidate: &O::Case) -> Result<bool> {
+    pub fn is_valid_and_fails(&self, candidate: &O::Case) -> Result<bool> {
         let valid = || self.pipeline.answers(self.observer, self.trusted(), &[candidate]);
-        Ok(self.is_kept_by(candidate)? && (self.needs_reference() || valid()?[0].is_ok()))
+        Ok(self.still_fails(candidate)? && (self.needs_reference() || valid()?[0].is_ok()))
     }
 
     /// Whether a valid program still fails.
-    pub fn is_kept_by(&self, candidate: &O::Case) -> Result<bool> {
+    pub fn still_fails(&self, candidate: &O::Case) -> Result<bool> {
         Ok(self.first_among(&[candidate])?.is_some())
     }
 

@@ -11,9 +11,7 @@ use crate::tree::{Expr, Kind, Stmt, real_type};
 use diffboard_ctypes::Type;
 
 pub(super) const PRODUCTIONS: &[Production] = &[
-    Production::number(6, &[C::Call], |g, mode, depth| {
-        g.call(mode, depth, |it| real_type(it).is_some_and(|it| mode.reals || it.is_integer()))
-    }),
+    Production::number(6, &[C::Call], |g, mode, depth| g.call(mode, depth, |it| mode.admits(it))),
     Production::value(5, &[C::Call], |g, ty, mode, depth| {
         g.call(mode, depth.checked_sub(1)?, |it| same(it, ty))
     }),

@@ -112,7 +112,7 @@ impl Generator {
         variables: usize,
     ) {
         let nesting = self.frame.nesting + 2 * usize::from(!self.at_file_scope());
-        let type_scope = std::mem::replace(&mut self.type_scope, Scope::File);
+
         let planted = self.planted.take_if(|_| !self.frame.blocks.is_empty());
         self.outside(|g| {
             g.frame.nesting = nesting;
@@ -140,7 +140,7 @@ impl Generator {
             callee.work = g.frame.work + 1;
             g.callees.push(callee);
         });
-        (self.type_scope, self.planted) = (type_scope, planted.or(self.planted.take()));
+        self.planted = planted.or(self.planted.take());
     }
 
     fn random_head(&mut self) -> Callee {

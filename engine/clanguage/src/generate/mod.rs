@@ -50,7 +50,8 @@ pub use scope::Scope;
 
 use crate::construct::{Construct, Constructs};
 use crate::program::Around;
-use crate::tree::{Stmt, Unit};
+use crate::tree::{Stmt, Unit, real_type};
+use diffboard_ctypes::Type;
 use std::collections::BTreeMap;
 
 /// Ends each name that a case defines. It becomes a suffix that keeps a program's cases apart.
@@ -79,6 +80,11 @@ impl Mode {
 
     pub fn without_reals(self) -> Self {
         Self { reals: false, ..self }
+    }
+
+    /// Whether `ty` is that of a number that it may contain.
+    fn admits(self, ty: &Type) -> bool {
+        real_type(ty).is_some_and(|it| self.reals || it.is_integer())
     }
 
     pub fn runs(self) -> bool {
@@ -143,7 +149,7 @@ pub struct Generator {
     /// Each use of a construct, in order.
     pub used: Vec<Construct>,
     /// Where new tags and typedefs are defined.
-    pub type_scope: Scope,
+    type_scope: Scope,
     pub(crate) around: Around,
     headers: Vec<String>,
     names: u32,

@@ -1,6 +1,6 @@
 //! Random types, and the many ways to spell them.
 
-use super::Generator;
+use super::{Generator, Scope};
 use crate::construct::Construct as C;
 use crate::tree::Stmt;
 use diffboard_ctypes::Scalar::{self, *};
@@ -73,6 +73,15 @@ impl Generator {
             }
             _ => ty,
         }
+    }
+
+    /// A part that draws only types, and defines their tags and typedefs in `scope`.
+    #[track_caller]
+    pub fn with_types_in(&mut self, scope: Scope, draw: impl FnOnce(&mut Self) -> Type) -> Type {
+        let outer = std::mem::replace(&mut self.type_scope, scope);
+        let ty = self.part(draw);
+        self.type_scope = outer;
+        ty
     }
 
     /// Writes the definition of a tagged type or a typedef.

@@ -17,23 +17,35 @@ pub trait Replay: Clone {
 /// length the plainer is the smaller.
 const CHOICE_BYTES: usize = 4;
 
+/// What ends a reduction before no edit is of use. It then gives the smallest program so far.
+#[derive(Clone, Copy)]
+pub enum Limit<'a> {
+    None,
+    /// How many candidates are tried, however they are batched.
+    Candidates(usize),
+    /// Tells whether the time is up.
+    Until(&'a dyn Fn() -> bool),
+}
+
 /// The smallest program that edits of `program` lead to while `still_fails` holds.
 pub fn shrink<T: Replay, E>(
     program: &T,
+    limit: Limit<'_>,
     mut still_fails: impl FnMut(&T) -> Result<bool, E>,
 ) -> Result<T, E> {
-    shrink_in_batches(program, 0, |batch| Ok(still_fails(&batch[0])?.then_some(0)))
+    shrink_in_batches(program, limit, 0, |batch| Ok(still_fails(&batch[0])?.then_some(0)))
 }
 
 /// Gives what [`shrink`] gives. `first_failing` is shown several candidates at once, of about
 /// `batch_bytes` in all, and returns the position of the first that still fails.
 pub fn shrink_in_batches<T: Replay, E>(
     program: &T,
+    limit: Limit<'_>,
     batch_bytes: usize,
     mut first_failing: impl FnMut(&[T]) -> Result<Option<usize>, E>,
 ) -> Result<T, E> {
-    let mut search =
-        Search { best: Sized::new(program.clone()), tried: HashSet::new(), passed: HashSet::new() };
+    let (tried, passed) = Default::default();
+    let mut search = Search { best: Sized::new(program.clone()), limit, count: 0, tried, passed };
     loop {
         let size_before = search.best.size;
         search.tried.clear();
@@ -58,15 +70,27 @@ impl<T: Replay> Sized<T> {
     }
 }
 
-struct Search<T> {
+struct Search<'a, T> {
     best: Sized<T>,
+    limit: Limit<'a>,
+    /// How many candidates have been tried.
+    count: usize,
     /// The edits that were of no use in this pass.
     tried: HashSet<edits::Name>,
     /// The texts that do not fail.
     passed: HashSet<String>,
 }
 
-impl<T: Replay> Search<T> {
+impl<T: Replay> Search<'_, T> {
+    /// Whether another candidate may follow those that are `waiting` to be tried.
+    fn has_room(&self, waiting: usize) -> bool {
+        match self.limit {
+            Limit::None => true,
+            Limit::Candidates(most) => self.count + waiting < most,
+            Limit::Until(is_spent) => !is_spent(),
+        }
+    }
+
     /// Takes the most promising edit after which the program still fails, if there is one.
     fn improve<E>(
         &mut self,
@@ -77,11 +101,15 @@ impl<T: Replay> Search<T> {
         let mut edits = edits::of(tree);
         edits.retain(|edit| !self.tried.contains(&edit.name));
         let mut next = 0;
-        while next < edits.len() {
+        while next < edits.len() && self.has_room(0) {
             // Each candidate with the position of its edit.
             let (mut batch, mut bytes) = (Vec::<(usize, Sized<T>)>::new(), 0);
             let mut same_text = None;
-            while next < edits.len() && bytes <= batch_bytes && same_text.is_none() {
+            while next < edits.len()
+                && bytes <= batch_bytes
+                && same_text.is_none()
+                && self.has_room(batch.len())
+            {
                 let candidate = Sized::new(self.best.program.replay(edits[next].apply(tree)));
                 let is_new = !self.passed.contains(&candidate.text)
                     && batch.iter().all(|it| it.1.text != candidate.text);
@@ -95,6 +123,7 @@ impl<T: Replay> Search<T> {
             }
             let programs: Vec<_> = batch.iter().map(|it| it.1.program.clone()).collect();
             let first = if programs.is_empty() { None } else { first_failing(&programs)? };
+            self.count += first.map_or(programs.len(), |place| place + 1);
             let passed = batch.drain(..first.unwrap_or(programs.len()));
             self.passed.extend(passed.map(|it| it.1.text));
             if let Some((position, smaller)) = batch.into_iter().next().or(same_text) {

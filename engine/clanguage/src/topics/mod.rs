@@ -28,7 +28,7 @@ mod text;
 pub(crate) use crossing::PRODUCTIONS;
 
 use crate::construct::{Construct, Constructs};
-use crate::generate::{Generator, Scope};
+use crate::generate::Generator;
 use diffboard_ctypes::Random;
 
 /// An area of the language.
@@ -70,8 +70,7 @@ const fn form(weight: usize, needs: &'static [Construct], write: fn(&mut Generat
 fn any_form(g: &mut Generator) -> Option<()> {
     let topic = g.pick(&Vec::from_iter(Topic::round()));
     let form = g.pick(&topic.lots(&Constructs::new()));
-    let is_free =
-        form.reach == Reach::Anywhere && g.type_scope == Scope::File && !g.around.is_alone;
+    let is_free = form.reach == Reach::Anywhere && !g.around.is_alone;
     (is_free && form.needs.iter().all(|it| g.take(*it))).then_some(())?;
     // A faulty twin has the fault of its own topic, and no other.
     let faulty = std::mem::take(&mut g.options.faulty);
@@ -85,8 +84,8 @@ impl Form {
         Self { reach: Reach::Test, ..self }
     }
 
-    /// For a form that would change the meaning of others: by its directives, its headers, the names
-    /// that it takes, or labels that clang takes for targets of every indirect jump.
+    /// For a form that would disturb others: by its directives, its headers, the names that it
+    /// takes, or labels that clang counts as targets of every indirect jump.
     const fn not_nested(self) -> Self {
         Self { reach: Reach::Moved, ..self }
     }
@@ -104,12 +103,11 @@ impl Form {
         match is_movable {
             true => g.part(|g| crossing::write_test(g, statements)),
             false if self.needs.contains(&Construct::Main) => {}
-            // Its tokens are its answer, and must be the same beside other cases.
-            false if self.needs.contains(&Construct::PreprocessOnly) => {
-                shared::global(g, crossing::test_head("test").prefixed("static").body(statements))
-            }
             false => {
-                shared::global(g, crossing::test_head("test@").prefixed("static").body(statements))
+                // Preprocessed tokens are an answer, and must be the same beside other cases.
+                let is_preprocessed = self.needs.contains(&Construct::PreprocessOnly);
+                let head = crossing::test_head(if is_preprocessed { "test" } else { "test@" });
+                shared::global(g, head.prefixed("static").body(statements));
             }
         }
     }

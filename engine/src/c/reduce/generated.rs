@@ -24,7 +24,7 @@ pub fn trimmed<O: Observer<Case: Clone>>(
     let mut tries = 0..MOST_TRIES;
     let mut takes = |joint: &mut Joint<O::Case>, program: Program| {
         let candidate = Joint { program, ..joint.clone() };
-        let still_fails = tries.next().is_some() && failure.is_shown_by(&candidate)?;
+        let still_fails = tries.next().is_some() && failure.is_valid_and_fails(&candidate)?;
         if still_fails {
             *joint = candidate;
         }
@@ -87,7 +87,7 @@ impl<O: Observer<Case: Clone>> Reduction<'_, O> {
         let Some(failure) = SameFailure::of(self.pipeline, &jointly, &whole)? else {
             return self.result(&whole, &[], "");
         };
-        let fails = |cases| failure.is_kept_by(&self.joint(cases));
+        let fails = |cases| failure.still_fails(&self.joint(cases));
         for place in 0..group.len() {
             let fails_only_together = |candidate: &O::Case| {
                 let mut cases = group.clone();

@@ -168,7 +168,8 @@ impl Oracle for CDiagnostics<'_> {
         let (case, progress) = match original {
             Case::Twins(case) => {
                 let pipeline = self.pipeline.for_candidates();
-                let pair = diffboard_clanguage::shrink(&case.pair, |pair| {
+                let limit = diffboard_clanguage::Limit::Until(&|| budget.is_spent());
+                let pair = diffboard_clanguage::shrink(&case.pair, limit, |pair| {
                     let candidate = twins::Case::new(pair.clone());
                     budget.accepts(|| {
                         pipeline.first_verdicts(&self.twins, &[&candidate]).map(is_same)

@@ -1,6 +1,6 @@
 //! Shrinks a case, and finds out what its failure cannot do without.
 
-use diffboard_clanguage::{Case, Construct, shrink, shrink_in_batches};
+use diffboard_clanguage::{Case, Construct, Limit, shrink, shrink_in_batches};
 use diffboard_manifest::Row;
 
 use super::printed::Printed;
@@ -21,10 +21,12 @@ impl CLanguage<'_> {
     ) -> Result<Reduced> {
         let (whole, observer) = (&self.case(index), self.observer());
         let reduction = Reduction { pipeline: &self.pipeline, observer: &observer, signature };
+        let limit = Limit::Until(&|| budget.is_spent());
         let Some(failure) = SameFailure::of(&self.pipeline, &observer, whole)? else {
             let batch = Vec::from_iter(self.batch_of(index).into_iter().map(|it| self.case(it)));
             return reduction.of_group(whole, &batch, budget, |case, first_failing| {
-                shrink_in_batches(case, 0, &mut *first_failing)?.with_one_observation(first_failing)
+                shrink_in_batches(case, limit, 0, &mut *first_failing)?
+                    .with_one_observation(first_failing)
             });
         };
         let named = cause::named_by(signature, whole);
@@ -32,7 +34,9 @@ impl CLanguage<'_> {
         let mut core = shown.clone();
         if named.is_some() && !budget.is_spent() && !self.has_signature(&shown, signature)? {
             // It may have turned into another bug. Naming each candidate's cause is slower, and sure.
-            shown = shrink(whole, |case| budget.accepts(|| self.has_signature(case, signature)))?;
+            shown = shrink(whole, limit, |case| {
+                budget.accepts(|| self.has_signature(case, signature))
+            })?;
             if !budget.is_spent() {
                 core = shown.clone();
             }
@@ -71,7 +75,7 @@ fn smallest(
     budget: &ReduceBudget,
 ) -> Result<Case> {
     let batch_bytes = if case.is_alone() { 0 } else { failure.batch_bytes() };
-    shrink_in_batches(case, batch_bytes, |candidates| {
+    shrink_in_batches(case, Limit::Until(&|| budget.is_spent()), batch_bytes, |candidates| {
         let is_fit = |it: &Case| kept.is_none_or(|kept| it.constructs().contains(&kept));
         let (places, fit): (Vec<usize>, Vec<&Case>) =
             candidates.iter().enumerate().filter(|(_, it)| is_fit(it)).unzip();
@@ -84,7 +88,7 @@ fn smallest(
 fn with_needs(verdict: Verdict, mut case: Case, failure: &Failure<'_>) -> Result<Verdict> {
     for construct in Vec::from_iter(case.optional_constructs().filter(|it| it.tells_bugs_apart())) {
         let plainer = case.without(construct);
-        if plainer.sources() == case.sources() || failure.is_kept_by(&plainer)? {
+        if plainer.sources() == case.sources() || failure.still_fails(&plainer)? {
             case = plainer;
         }
     }

@@ -1,7 +1,7 @@
 //! Reduces a program that fails, and names the cause after what is left of it.
 
 use diffboard_clanguage::optimiser::Program as Generated;
-use diffboard_clanguage::shrink_in_batches;
+use diffboard_clanguage::{Limit, shrink_in_batches};
 use diffboard_manifest::{Bucket, Case, Exhibit, Row, Side};
 
 use super::RULES;
@@ -10,7 +10,7 @@ use crate::c::reduce::generated::trimmed;
 use crate::differential::{Compiler, Joint, Jointly, Pipeline, SameFailure, gist};
 use crate::lab::Observation;
 use crate::oracles::c_language::features::{Features, lacking};
-use crate::{Error, Result, Signature, Verdict};
+use crate::{Result, Signature, Verdict};
 
 /// The failures that only a reduced program tells apart, and how a title words each.
 const WORDINGS: [(Bucket, &str); 3] = [
@@ -19,9 +19,8 @@ const WORDINGS: [(Bucket, &str); 3] = [
     (Bucket::CompilerCrash, "the subject crashes on"),
 ];
 
-/// A reduction ends after this many, however they are batched. A time limit would let the
-/// machine decide the cause.
-const MOST_CANDIDATES: usize = 1200;
+/// A time limit would let the machine decide the cause.
+const LIMIT: Limit<'_> = Limit::Candidates(1200);
 
 const OBSERVER: &Checkpoints<'_> = &Checkpoints::UNEXPLAINED;
 const JOINTLY: &Jointly<'_, Checkpoints<'_>> = &Jointly(OBSERVER);
@@ -73,12 +72,8 @@ impl<'a> Reducer<'a> {
         }
         let level = &at.sides.levels[0];
         let failure = SameFailure::at(self.pipeline, OBSERVER, level, whole)?;
-        let mut left = MOST_CANDIDATES;
-        let reduced = shrink_in_batches(whole, failure.batch_bytes(), |candidates| {
-            let allowed = Vec::from_iter(candidates.iter().take(left));
-            let first = failure.first_among(&allowed)?;
-            left -= first.map_or(allowed.len(), |place| place + 1);
-            Ok::<_, Error>(first)
+        let reduced = shrink_in_batches(whole, LIMIT, failure.batch_bytes(), |candidates| {
+            failure.first_among(&Vec::from_iter(candidates))
         })?;
         let mut verdict = named(verdict, &reduced);
         let reduced = Joint::of(OBSERVER, vec![reduced]);

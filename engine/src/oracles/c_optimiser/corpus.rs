@@ -13,7 +13,7 @@ use crate::oracles::c_language::without::Without;
 use crate::{Result, SuiteContext};
 
 const DEFAULT_SEED: u64 = 1;
-const DEFAULT_COUNT: usize = 700;
+const DEFAULT_COUNT: usize = 600;
 
 /// Ends with status 1 if its compiler says that it may round otherwise than x86-64 does. Even
 /// there, clang's optimiser fuses a product and a sum when it folds them.

@@ -7,7 +7,7 @@ mod proofs;
 
 use std::time::Duration;
 
-use diffboard_clanguage::{Dialect, Replay, shrink_in_batches};
+use diffboard_clanguage::{Dialect, Limit, Replay, shrink_in_batches};
 use diffboard_manifest::{Proof, digest};
 
 use crate::c::reduce::generated::Reduction;
@@ -116,14 +116,15 @@ impl Oracle for COptimiser<'_> {
     fn reduce(&self, index: usize, signature: &str, budget: &ReduceBudget) -> Result<Reduced> {
         let (whole, observer) = (self.corpus.program(index), &Checkpoints::UNEXPLAINED);
         let reduction = Reduction { pipeline: &self.pipeline, observer, signature };
+        let limit = Limit::Until(&|| budget.is_spent());
         let Some(failure) = SameFailure::of(&self.pipeline, observer, &whole)? else {
             let batch =
                 Vec::from_iter(self.batch_of(index).into_iter().map(|it| self.corpus.program(it)));
             return reduction.of_group(&whole, &batch, budget, |program, first_failing| {
-                shrink_in_batches(program, 0, first_failing)
+                shrink_in_batches(program, limit, 0, first_failing)
             });
         };
-        let small = shrink_in_batches(&whole, failure.batch_bytes(), |candidates| {
+        let small = shrink_in_batches(&whole, limit, failure.batch_bytes(), |candidates| {
             failure.first_within(budget, &Vec::from_iter(candidates))
         })?;
         let mut reduced = reduction.of_case(&failure, [&whole, &small], budget.finish())?;

@@ -3,8 +3,8 @@
 use crate::construct::Construct as C;
 use crate::generate::functions::{Callee, function_address};
 use crate::generate::{Generator, Mode, Production, Scope};
-use crate::tree::{Expr, Stmt, braces, function, real_type, returning};
-use diffboard_ctypes::{Function, Type};
+use crate::tree::{Expr, Stmt, braces, function, returning};
+use diffboard_ctypes::Type;
 
 pub(super) const PRODUCTIONS: &[Production] = &[
     Production::declaration(2, &[C::TailCall, C::Call], forwarding_function),
@@ -23,9 +23,8 @@ fn forwarding_function(g: &mut Generator) -> Option<()> {
     let (turn, swapped) = (g.below(parameters.len()), g.between(1, parameters.len() - 1));
     parameters.rotate_left(turn);
     parameters.swap(0, swapped);
-    let types = parameters.iter().map(|it| it.ty.clone()).collect();
-    let ty = Function { parameters: types, ..callee.ty.clone() };
-    let own = Callee { key: g.key(), name: g.name("f"), ty, parameters, ..callee.clone() };
+    let head = Callee::new(g.key(), g.name("f"), callee.ty.returns.clone(), parameters, Vec::new());
+    let own = Callee { claims: callee.claims.clone(), work: callee.work, ..head };
     let call = g.call_of(callee, callee.parameters.iter().map(|it| it.expr()).collect());
     let statement =
         if call.ty == Type::Void { Stmt::Expression(call) } else { Stmt::Return(Some(call)) };
@@ -54,8 +53,7 @@ fn long_head(g: &mut Generator) -> Callee {
 
 /// A call whose target takes registers, or another call, to compute.
 fn computed_callee(g: &mut Generator, mode: Mode, depth: usize) -> Option<Expr> {
-    let callee =
-        g.pick_callee(mode, |it| real_type(it).is_some_and(|it| mode.reals || it.is_integer()))?;
+    let callee = g.pick_callee(mode, |it| mode.admits(it))?;
     let arguments = g.start_call(&callee, depth.min(1));
     let (name, address) = (g.name("target"), function_address(&callee.name, &callee.ty));
     let target = match g.uses(C::Array, 0.5) {

@@ -87,7 +87,7 @@ fn named_constant(g: &mut Generator) -> Option<Expr> {
         }
         C::Enum => {
             let (constant, value) = (fresh(g, "E", Int), literal(g, Int, None));
-            g.emit_in(g.type_scope, enumeration("", constant.is(&value)));
+            global(g, enumeration("", constant.is(&value)));
             constant.within(value.range)
         }
         C::Sizeof if g.take(C::Long) => {

@@ -73,9 +73,7 @@ pub fn wrapped(g: &mut Generator, inner: Expr, mode: Mode) -> Expr {
             length => g.object(Storage::Automatic, array_of(&ty, length), ()).at(opaque(0)).set(x),
         },
         C::Call | C::Variadic | C::ManyArguments | C::StructValue
-            if g.type_scope == Scope::File
-                && (ty.record().is_none() && wrapper != C::StructValue
-                    || g.take(C::StructArgument)) =>
+            if ty.record().is_none() && wrapper != C::StructValue || g.take(C::StructArgument) =>
         {
             through_function(g, &ty, x, wrapper)
         }

@@ -38,8 +38,9 @@ struct Initialised {
 }
 
 impl Initialised {
-    fn new(g: &mut Generator, mode: Mode) -> Self {
-        let ty = g.part(|g| {
+    /// `scope` is where its types are defined.
+    fn new(g: &mut Generator, mode: Mode, scope: Scope) -> Self {
+        let ty = g.with_types_in(scope, |g| {
             let kinds =
                 [C::Plain, C::Plain, C::Struct, C::Struct, C::Typedef, C::Union, C::BitField];
             match g.pick(&kinds) {
@@ -63,11 +64,11 @@ impl Initialised {
         let ty = match (&ty, last) {
             (Type::Array(element, _), Some(last)) if g.uses(C::InferredLength, 0.35) => {
                 leaves.retain(|leaf| leaf.position[0] <= last);
-                let unknown = g.aliased(Type::clone(element).array_of(Length::Unknown), 0.3);
+                let unknown = g.with_types_in(scope, |g| g.aliased(open_array(&**element), 0.3));
                 // Another object takes its own length, and leaves the type as it was.
                 if matches!(unknown, Type::Typedef(_)) && g.chance(0.7) {
                     let other = fresh(g, "v", &unknown);
-                    g.emit_in(g.type_scope, other.is(braces(0)));
+                    g.emit_in(scope, other.is(braces(0)));
                 }
                 unknown
             }
@@ -84,20 +85,14 @@ impl Initialised {
     }
 }
 
-fn mode_for(g: &mut Generator, storage: Storage) -> Mode {
-    if storage == Storage::StaticLocal && g.uses(C::LocalType, 0.25) {
-        g.type_scope = Scope::Block;
-    }
-    storage.mode()
-}
-
 fn object(g: &mut Generator) {
     let storage = g.storage();
-    let mode = mode_for(g, storage);
-    let initialiser = Initialised::new(g, mode);
+    let is_local = storage == Storage::StaticLocal && g.uses(C::LocalType, 0.25);
+    let scope = if is_local { Scope::Block } else { Scope::File };
+    let initialiser = Initialised::new(g, storage.mode(), scope);
     let ty = maybe_qualified(g, initialiser.ty.clone(), 0.2);
     let object = g.object(storage, ty, &initialiser.list);
-    g.type_scope = Scope::File;
+
     interlude(g);
     initialiser.observe(g, &object);
 }
@@ -194,8 +189,7 @@ fn sparse(g: &mut Generator) {
 fn unnamed_object(g: &mut Generator) {
     let storage =
         if g.uses(C::StaticStorage, 0.3) { Storage::External } else { Storage::Automatic };
-    let mode = mode_for(g, storage);
-    let initialiser = Initialised::new(g, mode);
+    let initialiser = Initialised::new(g, storage.mode(), Scope::File);
     let (ty, literal) =
         (&initialiser.ty, compound_literal(&initialiser.ty, initialiser.list.clone()));
     if let Type::Array(element, _) = ty.plain() {
@@ -236,7 +230,7 @@ fn repeated(g: &mut Generator) {
     let round = Expr::token("round", Int);
     g.emit(round.is(0));
     let write = |g: &mut Generator| {
-        let initialiser = Initialised::new(g, Mode::ARITHMETIC_CONSTANT);
+        let initialiser = Initialised::new(g, Mode::ARITHMETIC_CONSTANT, Scope::File);
         let (ty, list) = (&initialiser.ty, initialiser.list.clone());
         let object = match ty.plain() {
             Type::Array(element, _) if g.uses(C::CompoundLiteral, 0.4) => {

@@ -16,7 +16,7 @@ pub fn first_leaves(ty: &Type) -> Vec<Leaf> {
 
 /// A value for a leaf of one of the types of `leaf_type`, which may need a conversion.
 pub fn leaf_value(g: &mut Generator, ty: &Type, width: Option<u32>, mode: Mode) -> Expr {
-    if !mode.runs() && !g.at_file_scope() && g.type_scope == Scope::File {
+    if !mode.runs() && !g.at_file_scope() {
         return g.outside(|g| leaf_value(g, ty, width, mode));
     }
     g.part(|g| match ty.plain() {

@@ -5,7 +5,7 @@ use super::places::Place;
 use super::values::pointee;
 use super::{Access, Generator, Mode, Production};
 use crate::construct::Construct as C;
-use crate::tree::{Expr, Kind, Range, Stmt, real_type};
+use crate::tree::{Expr, Kind, Range, real_type};
 use diffboard_ctypes::{Scalar, Type};
 
 pub(super) const PRODUCTIONS: &[Production] = &[
@@ -13,7 +13,7 @@ pub(super) const PRODUCTIONS: &[Production] = &[
         let place = g.before(|g| {
             let place = g.find_place(Some(Access::Write), &|it| real_type(it).is_some())?;
             let assignment = g.store(&place, g.options.size.depth);
-            g.emit(Stmt::Expression(assignment));
+            g.emit(assignment);
             Some(place)
         })?;
         if is_repeatable(&place.expr) && g.chance(0.25) {
@@ -132,7 +132,7 @@ fn assigned(g: &mut Generator, mode: Mode, depth: usize) -> Option<Expr> {
 fn copy(g: &mut Generator, wanted: fn(&Type) -> bool) -> Option<()> {
     let place = g.find_place(Some(Access::Write), &wanted)?;
     let assignment = copy_to(g, place, g.options.size.depth);
-    g.emit(Stmt::Expression(assignment));
+    g.emit(assignment);
     Some(())
 }
 
@@ -159,6 +159,6 @@ fn accumulate(g: &mut Generator) -> Option<()> {
     let term = g.fit(term, Range::up_to(step(&sum)));
     g.claim((sum.region, Use::Write));
     let sum = sum.expr().with(g.pick(&["+=", "+=", "-="]), term);
-    g.emit(Stmt::Expression(sum));
+    g.emit(sum);
     Some(())
 }

@@ -7,7 +7,7 @@ use super::scope::{Reach, Variable};
 use super::values::pointee;
 use super::{Access, Generator, Mode, Production, Scope};
 use crate::construct::Construct as C;
-use crate::tree::{Expr, Kind, Stmt, real_type};
+use crate::tree::{Expr, Kind, real_type};
 use diffboard_ctypes::Type;
 
 pub(super) const PRODUCTIONS: &[Production] = &[
@@ -18,7 +18,7 @@ pub(super) const PRODUCTIONS: &[Production] = &[
     Production::number(2, &[C::FunctionPointer], indirect_call),
     Production::statement(5, &[C::Call], |g| {
         let call = g.call(Mode::RUN_TIME, 1, |_| true)?;
-        g.emit(Stmt::Expression(call));
+        g.emit(call);
         Some(())
     }),
     Production::declaration(2, &[C::Call], |g| {

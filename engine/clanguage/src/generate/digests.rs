@@ -7,7 +7,7 @@ use super::scope::Variable;
 use super::{Generator, Mode, Production, Storage};
 use crate::choices::Role;
 use crate::construct::Construct as C;
-use crate::tree::{Expr, Initialiser, Stmt};
+use crate::tree::{Expr, Initialiser};
 use diffboard_ctypes::Scalar;
 
 pub(super) const PRODUCTIONS: &[Production] = &[Production::statement(28, &[], |g| {
@@ -47,7 +47,7 @@ impl Generator {
     fn add_to_digest(&mut self, digest: &Variable, number: Expr) {
         let number = if number.is_integer() { number } else { bits_of(number) };
         self.claim((digest.region, Use::Write));
-        self.emit(Stmt::Expression(digest.expr().with("+=", number)));
+        self.emit(digest.expr().with("+=", number));
     }
 
     /// Adds a number that has no effects to a digest, if one is in scope.

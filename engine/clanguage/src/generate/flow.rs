@@ -5,7 +5,7 @@ use super::places::{Place, same};
 use super::scope::{Reach, Variable};
 use super::{Access, Generator, Mode, Production, Storage};
 use crate::construct::Construct as C;
-use crate::tree::{Expr, Initialiser, Kind, Range, Stmt, real_type};
+use crate::tree::{Expr, Initialiser, Kind, Range, Stmt, if_else, if_then, real_type};
 use diffboard_ctypes::{Scalar, Type};
 
 pub(super) const PRODUCTIONS: &[Production] = &[
@@ -29,7 +29,7 @@ impl Generator {
 
     pub(super) fn store_in(&mut self, place: &Place, value: Expr) {
         let assignment = self.assign(place, value);
-        self.emit(Stmt::Expression(assignment));
+        self.emit(assignment);
     }
 
     /// A place whose lvalue can be written several times, and that is claimed for a store.
@@ -107,7 +107,7 @@ fn either_value(g: &mut Generator) -> Option<()> {
     g.may_nest().then_some(())?;
     let (ty, depth) = (Type::from(g.arithmetic_type()), g.options.size.depth);
     let condition = g.condition(depth);
-    let flag = g.temporary(condition.with("!=", Expr::int(0)));
+    let flag = g.temporary(condition.with("!=", 0));
     let variable = g.new_variable(Storage::Automatic, &ty, false);
     g.emit(variable.expr().declared());
     let assigned = |g: &mut Generator| {
@@ -116,14 +116,14 @@ fn either_value(g: &mut Generator) -> Option<()> {
     };
     let (then, is_partial) = (assigned(g), g.chance(0.3));
     let otherwise = if is_partial { Vec::new() } else { assigned(g) };
-    g.emit(Stmt::If(flag.clone(), then, otherwise));
+    g.emit(if_else(flag.clone(), then, otherwise));
     if is_partial {
         g.interlude();
     }
     let mut stored = None;
     let uses = g.block(|g| stored = g.store_somewhere(variable.expr()));
     if is_partial {
-        g.emit(Stmt::If(flag, uses, Vec::new()))
+        g.emit(if_then(flag, uses))
     } else {
         g.emit_all(uses)
     }
@@ -135,10 +135,10 @@ fn same_condition(g: &mut Generator) -> Option<()> {
     g.may_nest().then_some(())?;
     let condition = g.repeatable(|g| g.condition(1));
     let then = g.body();
-    g.emit(Stmt::If(condition.clone(), then, Vec::new()));
+    g.emit(if_then(condition.clone(), then));
     let again = if g.chance(0.4) { g.prefixed("!", condition) } else { condition };
     let then = g.body();
-    g.emit(Stmt::If(again, then, Vec::new()));
+    g.emit(if_then(again, then));
     Some(())
 }
 
@@ -154,7 +154,7 @@ fn known_range(g: &mut Generator) -> Option<()> {
     let condition = checked.with(">=", low).with("&&", checked.with("<=", high));
     g.variable_mut(&checked.to_string())?.range = range;
     let then = g.body();
-    g.emit(Stmt::If(condition, then, Vec::new()));
+    g.emit(if_then(condition, then));
     Some(())
 }
 
@@ -168,7 +168,7 @@ fn maybe_null(g: &mut Generator) -> Option<()> {
     let variable = Variable { reach, ..g.new_variable(Storage::Automatic, &ty, false) };
     let pointer = g.introduce(Storage::Automatic, variable, Some(Initialiser::Value(value)));
     let then = g.body();
-    g.emit(Stmt::If(pointer, then, Vec::new()));
+    g.emit(if_then(pointer, then));
     Some(())
 }
 
@@ -193,6 +193,6 @@ fn never_reached(g: &mut Generator) -> Option<()> {
             g.emit(Stmt::While(Expr::int(1), body));
         }
     });
-    g.emit(Stmt::If(never, body, Vec::new()));
+    g.emit(if_then(never, body));
     Some(())
 }

@@ -5,7 +5,9 @@ use super::scope::{Reach, Variable};
 use super::{Generator, Mode, Scope, Storage};
 use crate::choices::Role;
 use crate::construct::Construct as C;
-use crate::tree::{Expr, Initialiser, Nodes, Range, Specifier, Stmt, VaList, gnu, head_of};
+use crate::tree::{
+    Expr, Initialiser, Nodes, Range, Specifier, Stmt, VaList, gnu, head_of, if_then,
+};
 use diffboard_ctypes::{Function, Scalar, Type};
 
 /// A function that later code can call.
@@ -203,8 +205,8 @@ impl Generator {
             last.filter(|_| !callee.ty.variadic && self.is_kept() && self.take(C::Recursion));
         if let Some(calls_left) = recursion {
             self.frame.trips = RECURSION + 1;
-            let (is_last, leave) = (calls_left.expr().with("==", Expr::int(0)), self.returned(0));
-            self.emit(Stmt::If(is_last, vec![leave], Vec::new()));
+            let (is_last, leave) = (calls_left.expr().with("==", 0), self.returned(0));
+            self.emit(if_then(is_last, leave));
         } else if let Some(last) = last.filter(|_| callee.ty.variadic) {
             self.read_extras(last, &callee.extras);
         }
@@ -216,10 +218,10 @@ impl Generator {
         if let Some(calls_left) = recursion {
             let fixed = &callee.parameters[..callee.parameters.len() - 1];
             let mut arguments = self.before(|g| g.arguments(fixed, 1));
-            arguments.push(calls_left.expr().with("-", Expr::int(1)));
+            arguments.push(calls_left.expr().with("-", 1));
             let call = self.call_of(callee, arguments);
             match callee.ty.returns {
-                Type::Void => self.emit(Stmt::Expression(call)),
+                Type::Void => self.emit(call),
                 _ if self.uses(C::TailCall, 0.5) => return self.emit(Stmt::Return(Some(call))),
                 _ => {
                     let result = self.new_variable(

@@ -2,7 +2,7 @@
 
 use super::{Generator, Mode, Production};
 use crate::construct::Construct as C;
-use crate::tree::{Expr, Range, Stmt, braces, label_address};
+use crate::tree::{Expr, Range, Stmt, braces, if_then, label_address};
 use diffboard_ctypes::Type;
 
 pub(super) const PRODUCTIONS: &[Production] = &[
@@ -41,7 +41,7 @@ impl Generator {
             return self.emit(jump);
         }
         let condition = self.condition(self.options.size.depth);
-        self.emit(Stmt::If(condition, vec![jump], Vec::new()));
+        self.emit(if_then(condition, jump));
     }
 
     /// Writes something in which no label of an earlier jump is placed.

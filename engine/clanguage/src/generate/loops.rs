@@ -5,7 +5,7 @@ use super::places::Place;
 use super::scope::{Reach, Variable};
 use super::{Generator, Mode, Production, Storage};
 use crate::construct::Construct as C;
-use crate::tree::{Expr, Kind, Range, Stmt};
+use crate::tree::{Expr, Kind, Range, Stmt, if_then};
 use diffboard_ctypes::{Length, Scalar, Type};
 
 pub(super) const PRODUCTIONS: &[Production] = &[
@@ -97,7 +97,7 @@ impl Generator {
             C::EndlessLoop => {
                 let condition = condition.take().expect("it has just been set");
                 let is_done = Expr::new(Kind::Prefix("!", condition), Scalar::Int);
-                body.insert(0, Stmt::If(is_done, vec![Stmt::Break], Vec::new()));
+                body.insert(0, if_then(is_done, Stmt::Break));
                 self.emit(std::mem::replace(&mut start, Stmt::Empty));
             }
             _ => {
@@ -167,7 +167,7 @@ fn counted_in_condition(g: &mut Generator) -> Option<()> {
         .expr()
         .wrapped(|it| if is_do { Kind::Prefix(twice, it) } else { Kind::Postfix(it, twice) });
     let mut condition = match is_down {
-        true if g.chance(0.5) => step.with(">", Expr::int(0)),
+        true if g.chance(0.5) => step.with(">", 0),
         true => step,
         false => step.with("<", Expr::int(count)),
     };
@@ -189,9 +189,7 @@ fn over_bits(g: &mut Generator) -> Option<()> {
     let counter = g.counter(ty, if way == 3 { whole } else { Range::new(1, whole.most) });
     let (it, count) = (counter.expr(), Expr::int(shift as i128));
     let clauses = match way {
-        3 => {
-            [Expr::constant(ty, whole.most - 3), it.with("!=", Expr::int(3)), stepped(&counter, 1)]
-        }
+        3 => [Expr::constant(ty, whole.most - 3), it.with("!=", 3), stepped(&counter, 1)],
         _ => {
             let first = g.before(|g| g.expression_for(ty, Mode::RUN_TIME, 1));
             let step = match way {
@@ -247,7 +245,7 @@ fn backward_goto(g: &mut Generator) -> Option<()> {
     g.emit(Stmt::Label(label.clone()));
     g.emit_all(body);
     let step = counter.expr().wrapped(|it| Kind::Prefix("++", it));
-    g.emit(Stmt::If(step.with("<", Expr::int(turns as i128)), vec![Stmt::Goto(label)], Vec::new()));
+    g.emit(if_then(step.with("<", Expr::int(turns as i128)), Stmt::Goto(label)));
     Some(())
 }
 
@@ -256,7 +254,7 @@ fn enterable(g: &mut Generator) -> Option<()> {
     let turns = g.turns()?;
     let counter = g.counter(Scalar::Unsigned, Range::new(0, 1 << 24));
     g.frame.hoisted.push(declared(&counter, Some(Expr::int(0))));
-    let start = Box::new(Stmt::Expression(counter.expr().set(Expr::int(0))));
+    let start = Box::new(Stmt::Expression(counter.expr().set(0)));
     let condition = Some(counter.expr().with("<", Expr::int(turns as i128)));
     let body = g.loop_body(turns, &counter);
     g.emit(Stmt::For { start, condition, step: Some(stepped(&counter, 1)), body });

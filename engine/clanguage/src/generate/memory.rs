@@ -122,7 +122,7 @@ fn variable_length(g: &mut Generator) -> Option<()> {
         for index in 0..used {
             let element = g.element(Place::of(&array), Expr::int(index as i128));
             let value = g.before(|g| g.value(&ty, Mode::RUN_TIME, 1));
-            g.emit(Stmt::Expression(element.expr.set(value)));
+            g.emit(element.expr.set(value));
         }
         g.innermost().variables.push(Variable { declared: 0, ..array });
         g.statements(1, g.options.size.statements);

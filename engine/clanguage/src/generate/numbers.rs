@@ -5,7 +5,7 @@ use super::effects::Use;
 use super::places::is_volatile;
 use super::{Access, Generator, Mode, Phase, Production};
 use crate::construct::Construct as C;
-use crate::tree::{Expr, Kind, Range, Stmt, real_type};
+use crate::tree::{Expr, Kind, Range, real_type};
 use diffboard_ctypes::{Scalar, Type};
 
 pub(super) const PRODUCTIONS: &[Production] = &[
@@ -283,7 +283,7 @@ fn statement_expression(g: &mut Generator, mode: Mode, depth: usize) -> Option<E
         if last.scalar() < Scalar::Int {
             last = g.prefixed("+", last.clone());
         }
-        g.emit(Stmt::Expression(last.clone()));
+        g.emit(last.clone());
     });
     g.frame.nesting -= 1;
     Some(last.wrapped(|_| Kind::Statements(body)))

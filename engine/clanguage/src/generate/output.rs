@@ -75,9 +75,7 @@ impl Generator {
 
     pub(super) fn keep_as(&mut self, name: &str, value: Expr) {
         match real_type(&value.ty) {
-            _ if value.ty == Type::Void || self.options.is_silent => {
-                self.emit(Stmt::Expression(value))
-            }
+            _ if value.ty == Type::Void || self.options.is_silent => self.emit(value),
             Some(_) => self.show_number(name, &value),
             None => {
                 let items = self.block(|g| {

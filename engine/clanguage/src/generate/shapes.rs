@@ -239,7 +239,7 @@ fn unordered(g: &mut Generator, _: Mode, depth: usize) -> Option<Expr> {
     let test = if g.chance(0.85) {
         left.with(operator, g.expression(Mode::RUN_TIME, 0))
     } else {
-        left.with("&&", Expr::int(1))
+        left.with("&&", 1)
     };
     match g.below(3) {
         0 => Some(test),

@@ -2,7 +2,7 @@
 
 use super::{Generator, Mode, Production};
 use crate::construct::Construct as C;
-use crate::tree::{Expr, Kind, Stmt};
+use crate::tree::{Expr, Kind, Stmt, if_else, if_then};
 
 pub(super) const PRODUCTIONS: &[Production] = &[
     Production::open(14, &[C::If], branch),
@@ -52,7 +52,7 @@ fn branch(g: &mut Generator) -> Option<()> {
     g.may_nest().then_some(())?;
     let (condition, then) = (g.condition(g.options.size.depth), g.body());
     let otherwise = if g.chance(0.4) { g.body() } else { Vec::new() };
-    g.emit(Stmt::If(condition, then, otherwise));
+    g.emit(if_else(condition, then, otherwise));
     Some(())
 }
 
@@ -77,7 +77,7 @@ fn discarded(g: &mut Generator) -> Option<()> {
         }
         _ => g.expression(Mode::RUN_TIME, depth).discarded(),
     };
-    g.emit(Stmt::Expression(expression));
+    g.emit(expression);
     Some(())
 }
 
@@ -86,8 +86,8 @@ fn dead_branch(g: &mut Generator) -> Option<()> {
     g.may_nest().then_some(())?;
     let body = g.body();
     let branch = match g.chance(0.4) {
-        true => Stmt::If(Expr::int(1), g.body(), body),
-        false => Stmt::If(Expr::int(0), body, Vec::new()),
+        true => if_else(1, g.body(), body),
+        false => if_then(0, body),
     };
     g.emit(branch);
     Some(())

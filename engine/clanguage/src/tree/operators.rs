@@ -1,9 +1,9 @@
 //! Builds expressions from their operands. Each gets its type, and can have any value of it.
 //!
-//! Nothing here checks that a result is defined: `Generator::combine` and its kin do that.
+//! Nothing here checks that a result is defined: the generator does that.
 
-use super::{Declaration, Expr, Initialiser, Kind, Nodes, Range, Stmt, real_type};
-use super::{Designator, braces};
+use super::{Declaration, Designator, Expr, Initialiser, Kind, Nodes, Range, Stmt};
+use super::{braces, real_type};
 use diffboard_ctypes::{Length, Scalar, Type};
 use std::ops;
 

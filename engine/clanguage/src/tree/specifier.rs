@@ -8,8 +8,8 @@ pub enum Specifier {
     Keyword(String),
     /// The specifiers of this type. Its pointers, arrays and functions go into the declarator.
     Type(Type),
-    /// `typeof` or `_Atomic` in any spelling, with an expression or a type name.
-    TypeOf(&'static str, Expr),
+    /// `__typeof__` of an expression or a type name.
+    TypeOf(Expr),
     /// `_Alignas`, or the `asm` that names a symbol or a register.
     Applied(&'static str, Expr),
     /// GNU attributes, after one spelling of their keyword.
@@ -47,7 +47,7 @@ impl Specifier {
     pub(super) fn ty(&self) -> Option<Type> {
         Some(match self {
             Self::Type(ty) => ty.clone(),
-            Self::TypeOf(_, operand) => operand.ty.clone(),
+            Self::TypeOf(operand) => operand.ty.clone(),
             Self::Record(Tagged { tag, .. }, kind, items) => {
                 let lists = items.iter().filter_map(|item| match item {
                     Stmt::Declaration(list) => Some(list),
@@ -111,7 +111,7 @@ pub fn symbol(name: Expr) -> Specifier {
 }
 
 pub fn type_of(operand: impl Into<Expr>) -> Declaration {
-    Specifier::TypeOf("__typeof__", operand.into()).into()
+    Specifier::TypeOf(operand.into()).into()
 }
 
 /// The definition of a struct or a union, as a type name.

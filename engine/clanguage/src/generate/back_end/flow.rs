@@ -4,7 +4,7 @@ use crate::construct::Construct as C;
 use crate::generate::arithmetic::COMPARISONS;
 use crate::generate::loops::{declared, stepped};
 use crate::generate::{Generator, Mode, Production};
-use crate::tree::{Expr, Range, Stmt, label_address};
+use crate::tree::{Expr, Range, Stmt, if_else, if_then, label_address};
 use diffboard_ctypes::{Qualifier, Scalar, Type};
 
 pub(super) const PRODUCTIONS: &[Production] = &[
@@ -32,7 +32,7 @@ fn kept_comparison(g: &mut Generator) -> Option<()> {
         g.statements(0, 1);
     });
     let condition = if g.chance(0.25) { g.prefixed("!", kept.clone()) } else { kept.clone() };
-    g.emit(Stmt::If(condition, then, Vec::new()));
+    g.emit(if_then(condition, then));
     g.digest(kept);
     Some(())
 }
@@ -64,7 +64,7 @@ fn labelled_blocks(g: &mut Generator, jump: impl Fn(&mut Generator, Stmt) -> Stm
     g.list(labels.len(), labels.len(), |g, index| {
         g.emit(Stmt::Label(labels[index].clone()));
         match g.pick(&[None, None, Some(3), Some(12)]) {
-            Some(value) => g.emit(Stmt::Expression(state.set(Expr::int(value)))),
+            Some(value) => g.emit(state.set(Expr::int(value))),
             None => g.digest(state.clone()),
         }
         let statements = g.sealed(|g| g.statements(0, 1));
@@ -81,9 +81,7 @@ fn irregular_loop(g: &mut Generator) -> Option<()> {
     g.emit(declared(&counter, Some(Expr::int(0))));
     let has_turns = stepped(&counter, 1).with("<", Expr::int(turns as i128));
     g.repeated(turns, |g| {
-        labelled_blocks(g, |g, goto| {
-            Stmt::If(g.condition(1).with("&&", has_turns.clone()), vec![goto], Vec::new())
-        })
+        labelled_blocks(g, |g, goto| if_then(g.condition(1).with("&&", has_turns.clone()), goto))
     });
     Some(())
 }
@@ -94,11 +92,11 @@ fn unreached_jumps(g: &mut Generator) -> Option<()> {
     let body = g.block(|g| {
         labelled_blocks(g, |g, goto| match g.below(4) {
             0 | 1 => goto,
-            2 => Stmt::If(Expr::int(g.pick(&[5, 0])), vec![goto], Vec::new()),
-            _ => Stmt::If(g.condition(1), vec![goto], Vec::new()),
+            2 => if_then(Expr::int(g.pick(&[5, 0])), goto),
+            _ => if_then(g.condition(1), goto),
         })
     });
-    g.emit(Stmt::If(never, body, Vec::new()));
+    g.emit(if_then(never, body));
     Some(())
 }
 
@@ -125,7 +123,7 @@ fn empty_branches(g: &mut Generator) -> Option<()> {
         }
         _ => {
             let condition = g.condition(1);
-            Stmt::If(condition, nothing(), if g.chance(0.5) { g.body() } else { Vec::new() })
+            if_else(condition, nothing(), if g.chance(0.5) { g.body() } else { Vec::new() })
         }
     };
     g.emit(statement);

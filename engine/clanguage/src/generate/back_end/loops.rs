@@ -101,7 +101,7 @@ fn over_text(g: &mut Generator) -> Option<()> {
     let next = Expr::new(Kind::Prefix("*", stepped(&pointer, 1)), Scalar::Char);
     let mut condition = item.expr().set(next);
     if g.chance(0.5) {
-        condition = condition.with("!=", Expr::int(0));
+        condition = condition.with("!=", 0);
     }
     let body = g.loop_body(text.len(), &item);
     g.emit(Stmt::While(condition, body));

@@ -66,7 +66,8 @@ impl Display for Specifier {
         out.write_str(&match self {
             Self::Keyword(word) => word.clone(),
             Self::Type(ty) => ty.to_string(),
-            Self::TypeOf(word, operand) | Self::Applied(word, operand) => {
+            Self::TypeOf(operand) => format!("__typeof__({operand})"),
+            Self::Applied(word, operand) => {
                 format!("{word}({operand})")
             }
             Self::Gnu(keyword, list) => format!("{keyword}(({}))", separated(list, ", ")),

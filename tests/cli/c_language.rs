@@ -158,7 +158,7 @@ fn program_lines(ticket: &str) -> usize {
 #[test]
 fn a_failure_of_a_group_is_reduced_as_a_group() {
     needs!("tcc");
-    let script = "grep -q test_1 case.c && sed -i 's/(long long)(/&1 + /' case.c";
+    let script = "grep -q test_1 case.c && sed -i 's/, (long long)/&1 + /' case.c";
     let ticket = only_ticket(script, "topics = 'pointers'\ncount = 4");
     assert!(
         ticket.contains("each of its parts is right alone") && ticket.contains("test_0(void) {}")
@@ -169,11 +169,11 @@ fn a_failure_of_a_group_is_reduced_as_a_group() {
 #[test]
 fn a_case_that_now_crashes_the_compiler_and_now_is_wrong_is_reduced() {
     needs!("tcc");
-    let script = r#"if grep -q '(long long)(' case.c; then
+    let script = r#"if grep -q ', (long long)' case.c; then
         rm "$0.turn" 2> /dev/null && kill -SEGV $$
-        touch "$0.turn"; sed -i 's/(long long)(/&1 + /' case.c
+        touch "$0.turn"; sed -i 's/, (long long)/&1 + /' case.c
     fi"#;
-    let ticket = only_ticket(script, "topics = 'pointers'\ncount = 1");
+    let ticket = only_ticket(script, "topics = 'pointers'\ncount = 1\nseed = 7");
     assert!(ticket.contains("differs from run to run"), "{ticket}");
     assert!(ticket.contains("reduced from") && program_lines(&ticket) <= 13, "{ticket}");
     assert!(ticket.contains("is `element 2`, and should be `element 1`. The answer"), "{ticket}");
@@ -182,7 +182,7 @@ fn a_case_that_now_crashes_the_compiler_and_now_is_wrong_is_reduced() {
 #[test]
 fn a_refusal_is_reduced_though_its_message_names_a_temporary_file() {
     needs!("tcc");
-    let script = r#"if grep -q '(long long)(' case.c; then
+    let script = r#"if grep -q ', (long long)' case.c; then
         echo "ld: $(mktemp -u tmp-XXXXXXXX) has an undefined reference" >&2; exit 1
     fi"#;
     let ticket = only_ticket(script, "topics = 'pointers'\ncount = 1");
@@ -202,7 +202,7 @@ fn a_reduced_case_defines_only_the_macros_that_it_uses() {
 #[test]
 fn a_reduced_case_keeps_the_signature_of_its_cause() {
     needs!("tcc");
-    let sandbox = faulty("tcc", r"s/\(long long\)\(/(long long)(signed char)(/");
+    let sandbox = faulty("tcc", r"s/, \(long long\)/&(signed char)/");
     let keys = "reference = 'tcc'\ntopics = 'records,pointers'\nwithout = ['c11', 'c23', 'gnu']";
     let suite = "[suite.c]\noracle = 'c-language'\nsubject = '{checkout}/faulty'\ncount = 8";
     sandbox.gcc_project(&format!("{suite}\n{keys}\n")).commit("Start");
@@ -341,7 +341,7 @@ fn an_over_aligned_local_cannot_pass_by_luck() {
     needs!("tcc");
     let is_wanted = |case: &Case| {
         case.subject() == Construct::Alignment
-            && case.text().contains("\n    char before_")
+            && case.text().contains("\n    char before")
             && case.text().contains("aligned(32)")
     };
     let case =

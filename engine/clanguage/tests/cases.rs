@@ -70,7 +70,7 @@ fn a_banned_construct_is_never_used() {
         let text = case.text();
         assert!(case.constructs().is_disjoint(&banned), "{text}");
         assert!(
-            !["__attribute", "__builtin", "typeof", "({ "].iter().any(|it| text.contains(it)),
+            !["__attribute", "__builtin", "typeof", "({"].iter().any(|it| text.contains(it)),
             "{text}"
         );
     }

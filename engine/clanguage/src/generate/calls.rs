@@ -7,7 +7,7 @@ use super::scope::{Reach, Variable};
 use super::values::pointee;
 use super::{Access, Generator, Mode, Production, Scope};
 use crate::construct::Construct as C;
-use crate::tree::{Expr, Kind, real_type};
+use crate::tree::{Expr, real_type};
 use diffboard_ctypes::Type;
 
 pub(super) const PRODUCTIONS: &[Production] = &[
@@ -47,10 +47,8 @@ impl Generator {
     }
 
     pub(super) fn call_of(&self, callee: &Callee, arguments: Vec<Expr>) -> Expr {
-        let (function, returns) =
-            (Expr::token(&callee.name, callee.ty.clone()), &callee.ty.returns);
-        Expr::new(Kind::Call(function, arguments), returns.clone())
-            .within(self.usual_range(returns))
+        let function = Expr::token(&callee.name, callee.ty.clone());
+        function.call(arguments).within(self.usual_range(&callee.ty.returns))
     }
 
     fn call(&mut self, mode: Mode, depth: usize, returns: impl Fn(&Type) -> bool) -> Option<Expr> {
@@ -127,7 +125,6 @@ fn indirect_call(g: &mut Generator, mode: Mode, depth: usize) -> Option<Expr> {
     g.try_claim((Region::Outside, Use::Read))?;
     g.try_claim((Region::Memory, Use::Read))?;
     g.frame.work += g.frame.trips * LEAF_WORK;
-    let arguments = function.parameters.iter().map(|it| g.value(it, mode, depth)).collect();
-    let range = g.usual_range(&function.returns);
-    Some(Expr::new(Kind::Call(pointer, arguments), function.returns.clone()).within(range))
+    let arguments = Vec::from_iter(function.parameters.iter().map(|it| g.value(it, mode, depth)));
+    Some(pointer.call(arguments).within(g.usual_range(&function.returns)))
 }

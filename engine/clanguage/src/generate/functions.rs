@@ -6,7 +6,7 @@ use super::{Generator, Mode, Scope, Storage};
 use crate::choices::Role;
 use crate::construct::Construct as C;
 use crate::tree::{
-    Expr, Initialiser, Nodes, Range, Specifier, Stmt, VaList, gnu, head_of, if_then,
+    Expr, Initialiser, Nodes, Range, Specifier, Stmt, VaList, gnu, head_of, if_then, returning,
 };
 use diffboard_ctypes::{Function, Scalar, Type};
 
@@ -222,7 +222,7 @@ impl Generator {
             let call = self.call_of(callee, arguments);
             match callee.ty.returns {
                 Type::Void => self.emit(call),
-                _ if self.uses(C::TailCall, 0.5) => return self.emit(Stmt::Return(Some(call))),
+                _ if self.uses(C::TailCall, 0.5) => return self.emit(returning(call)),
                 _ => {
                     let result = self.new_variable(
                         Storage::Automatic,

@@ -5,7 +5,7 @@ use super::places::Place;
 use super::scope::{Reach, Variable};
 use super::{Generator, Mode, Production, Storage};
 use crate::construct::Construct as C;
-use crate::tree::{Expr, Kind, Range, Stmt, if_then};
+use crate::tree::{Expr, Range, Stmt, counting, for_loop, if_then};
 use diffboard_ctypes::{Length, Scalar, Type};
 
 pub(super) const PRODUCTIONS: &[Production] = &[
@@ -82,30 +82,26 @@ impl Generator {
         &mut self,
         counter: &Variable,
         [first, condition, step]: [Expr; 3],
-        mut body: Vec<Stmt>,
+        body: Vec<Stmt>,
     ) {
-        let mut start = declared(counter, Some(first.clone()));
-        let mut condition = Some(condition);
-        match self.choose(&[
+        let statement = match self.choose(&[
             C::ForDeclaration,
             C::ForDeclaration,
             C::ForDeclaration,
             C::Plain,
             C::EndlessLoop,
         ]) {
-            C::ForDeclaration => {}
+            C::ForDeclaration => for_loop(declared(counter, Some(first)), condition, step, body),
             C::EndlessLoop => {
-                let condition = condition.take().expect("it has just been set");
-                let is_done = Expr::new(Kind::Prefix("!", condition), Scalar::Int);
-                body.insert(0, if_then(is_done, Stmt::Break));
-                self.emit(std::mem::replace(&mut start, Stmt::Empty));
+                self.emit(declared(counter, Some(first)));
+                for_loop((), (), step, (if_then(!condition, Stmt::Break), body))
             }
             _ => {
                 self.emit(declared(counter, None));
-                start = Stmt::Expression(counter.expr().set(first));
+                for_loop(counter.expr().set(first), condition, step, body)
             }
-        }
-        self.emit(Stmt::For { start: Box::new(start), condition, step: Some(step), body });
+        };
+        self.emit(statement);
     }
 }
 
@@ -115,8 +111,8 @@ pub(super) fn declared(counter: &Variable, first: Option<Expr>) -> Stmt {
 
 pub(super) fn stepped(counter: &Variable, step: i128) -> Expr {
     match step {
-        1 => counter.expr().wrapped(|it| Kind::Postfix(it, "++")),
-        -1 => counter.expr().wrapped(|it| Kind::Postfix(it, "--")),
+        1 => counter.expr().postfix("++"),
+        -1 => counter.expr().postfix("--"),
         0.. => counter.expr().with("+=", Expr::int(step)),
         _ => counter.expr().with("-=", Expr::int(-step)),
     }
@@ -163,9 +159,7 @@ fn counted_in_condition(g: &mut Generator) -> Option<()> {
     let (count, is_do, is_down) = (turns as i128, g.uses(C::DoWhile, 0.5), g.chance(0.5));
     let range = if is_do == is_down { Range::new(1, count) } else { Range::new(0, count - 1) };
     let (counter, twice) = (g.counter(ty, range), if is_down { "--" } else { "++" });
-    let step = counter
-        .expr()
-        .wrapped(|it| if is_do { Kind::Prefix(twice, it) } else { Kind::Postfix(it, twice) });
+    let step = if is_do { counter.expr().prefix(twice) } else { counter.expr().postfix(twice) };
     let mut condition = match is_down {
         true if g.chance(0.5) => step.with(">", 0),
         true => step,
@@ -219,13 +213,13 @@ fn over_array(g: &mut Generator) -> Option<()> {
     let end = start.with("+", Expr::int(*length as i128));
     if let Some(scalar) = element.scalar().filter(|_| g.uses(C::While, 0.4)) {
         // The body takes each element as it steps past it.
-        let next = Kind::Prefix("*", counter.expr().wrapped(|it| Kind::Postfix(it, "++")));
+        let next = stepped(&counter, 1).target();
         let item = Variable {
             is_writable: false,
             ..g.new_variable(Storage::Automatic, &scalar.into(), false)
         };
         g.before(|g| g.try_claim((array.region, Use::Read)))?;
-        let mut body = vec![declared(&item, Some(Expr::new(next, scalar)))];
+        let mut body = vec![declared(&item, Some(next))];
         body.extend(g.loop_body(*length, &item));
         g.emit(declared(&counter, Some(start)));
         g.emit(Stmt::While(counter.expr().with("<", end), body));
@@ -244,7 +238,7 @@ fn backward_goto(g: &mut Generator) -> Option<()> {
     g.emit(declared(&counter, Some(Expr::int(0))));
     g.emit(Stmt::Label(label.clone()));
     g.emit_all(body);
-    let step = counter.expr().wrapped(|it| Kind::Prefix("++", it));
+    let step = counter.expr().prefix("++");
     g.emit(if_then(step.with("<", Expr::int(turns as i128)), Stmt::Goto(label)));
     Some(())
 }
@@ -254,9 +248,7 @@ fn enterable(g: &mut Generator) -> Option<()> {
     let turns = g.turns()?;
     let counter = g.counter(Scalar::Unsigned, Range::new(0, 1 << 24));
     g.frame.hoisted.push(declared(&counter, Some(Expr::int(0))));
-    let start = Box::new(Stmt::Expression(counter.expr().set(0)));
-    let condition = Some(counter.expr().with("<", Expr::int(turns as i128)));
     let body = g.loop_body(turns, &counter);
-    g.emit(Stmt::For { start, condition, step: Some(stepped(&counter, 1)), body });
+    g.emit(counting(&counter.expr(), Expr::int(turns as i128), body));
     Some(())
 }

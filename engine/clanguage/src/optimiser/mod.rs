@@ -10,7 +10,7 @@ use crate::generate::{
     BACK_END, Choice, Chooser, Generated, Generator, Magnitudes, Options, SUFFIX, Scope, Size,
 };
 use crate::shrink::Replay;
-use crate::tree::{Expr, Stmt};
+use crate::tree::returning;
 use diffboard_ctypes::{Function, Random, Scalar};
 
 /// It goes up whenever a seed gives other programs.
@@ -157,7 +157,7 @@ impl Program {
         g.function("", &format!("main{SUFFIX}"), &main, |g, _| {
             g.call_all(3);
             g.checkpoints(Scope::File);
-            g.emit(Stmt::Return(Some(Expr::int(0))));
+            g.emit(returning(0));
         });
         Self { options, is_short, generated: g.finish() }
     }

@@ -26,8 +26,7 @@ fn forwarding_function(g: &mut Generator) -> Option<()> {
     let head = Callee::new(g.key(), g.name("f"), callee.ty.returns.clone(), parameters, Vec::new());
     let own = Callee { claims: callee.claims.clone(), work: callee.work, ..head };
     let call = g.call_of(callee, callee.parameters.iter().map(|it| it.expr()).collect());
-    let statement =
-        if call.ty == Type::Void { Stmt::Expression(call) } else { Stmt::Return(Some(call)) };
+    let statement = if call.ty == Type::Void { Stmt::Expression(call) } else { returning(call) };
     g.outside(|g| {
         g.define_function("", &own.name, &own.ty, &own.parameters, |g| g.emit(statement))
     });

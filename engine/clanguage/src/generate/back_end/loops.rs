@@ -5,7 +5,7 @@ use crate::generate::effects::Use;
 use crate::generate::loops::{declared, stepped};
 use crate::generate::places::{Place, is_const};
 use crate::generate::{Generator, Mode, Production, Storage};
-use crate::tree::{Expr, Kind, Range, Stmt, real_type};
+use crate::tree::{Expr, Range, Stmt, for_loop, real_type, string};
 use diffboard_ctypes::{Length, Qualifier, Scalar, Type};
 
 pub(super) const PRODUCTIONS: &[Production] = &[
@@ -39,10 +39,7 @@ fn passed_on(g: &mut Generator) -> Option<()> {
     let statement = match g.choose(&[C::Plain, C::While, C::DoWhile]) {
         C::While => Stmt::While(step.with("<", end), body),
         C::DoWhile => Stmt::DoWhile(body, step.with("<", end)),
-        _ => {
-            let condition = Some(counter.expr().with("<", end));
-            Stmt::For { start: Box::new(Stmt::Empty), condition, step: Some(step), body }
-        }
+        _ => for_loop((), counter.expr().with("<", end), step, body),
     };
     g.emit(statement);
     for (key, value) in (0..).zip([counter.expr()].into_iter().chain(chain)) {
@@ -94,12 +91,11 @@ fn over_text(g: &mut Generator) -> Option<()> {
     let text = g.pick(&["a", "", "x = 10", "0 1 zz~"]);
     g.has_room(text.len()).then_some(())?;
     let ty = Type::from(Scalar::Char).qualified(Qualifier::Const).pointer();
-    let (pointer, item_type) = (g.counter(ty.clone(), Range::ANY), g.counter_type());
+    let (pointer, item_type) = (g.counter(ty, Range::ANY), g.counter_type());
     let item = g.counter(item_type, Range::new(0, 127));
-    g.emit(declared(&pointer, Some(Expr::token(format!("{text:?}"), ty))));
+    g.emit(declared(&pointer, Some(string(text))));
     g.emit(declared(&item, None));
-    let next = Expr::new(Kind::Prefix("*", stepped(&pointer, 1)), Scalar::Char);
-    let mut condition = item.expr().set(next);
+    let mut condition = item.expr().set(stepped(&pointer, 1).target());
     if g.chance(0.5) {
         condition = condition.with("!=", 0);
     }

@@ -72,9 +72,7 @@ fn pointer_test(g: &mut Generator, mode: Mode, depth: usize) -> Option<Expr> {
     let address = g.pointer(&ty, Reach { length: 1, depth: usize::MAX }, mode, 0);
     let pointer = address.wrapped(|it| Kind::Conditional(condition, Some(it), Expr::int(0)));
     Some(match g.choose(&[C::Plain, C::Logical, C::Logical, C::Bool]) {
-        C::Logical if g.chance(0.5) => {
-            Expr::new(Kind::Prefix("!", pointer), Scalar::Int).within(Range::new(0, 1))
-        }
+        C::Logical if g.chance(0.5) => (!pointer).within(Range::new(0, 1)),
         C::Logical => pointer.with(g.pick(&["&&", "||"]), g.expression(mode, depth)),
         C::Bool => pointer.cast(Scalar::Bool),
         _ => pointer.with(g.pick(&["==", "!="]), Expr::int(0)),

@@ -180,7 +180,13 @@ impl Report<'_> {
         let mut lines: Vec<String> = edits.iter().map(describe).collect();
         lines.extend(config.map(|file| format!("{file}: sets tickets = \"{DEFAULT_FOLDER}\"")));
         for ticket in to_close {
-            lines.push(format!("{}: its cases all pass; close it", self.file_of(ticket)));
+            let ids = ticket.claim.iter().flat_map(|claim| &claim.only_cases);
+            let mut cases = ids.filter_map(|id| self.manifest.case(id));
+            let why = match cases.all(|case| case.state() == State::Pass) {
+                true => "its cases all pass",
+                false => "its cases pass, or fail for another cause",
+            };
+            lines.push(format!("{}: {why}; close it", self.file_of(ticket)));
         }
         for ticket in to_reopen.values() {
             lines.push(format!(
@@ -216,6 +222,9 @@ fn describe(edit: &Edit<'_>) -> String {
     let (file, added) = (shown_path(&edit.file), count(edit.added.len(), "case"));
     match edit.is_new {
         true => format!("{file}: {added}: {}", edit.title),
+        false if !edit.moved.is_empty() => {
+            format!("{file}: {} of other bugs moved out", count(edit.moved.len(), "case"))
+        }
         false if !edit.renewed.is_empty() => {
             format!("{file}: renewed for {} that got worse", count(edit.renewed.len(), "case"))
         }

@@ -92,6 +92,17 @@ fn the_same_cause_in_another_case_is_a_new_failure_until_it_is_accepted_too() {
 }
 
 #[test]
+fn a_fix_closes_its_ticket_though_a_second_bug_keeps_a_case_wrong() {
+    let project = Project::new();
+    project.record("xxy").run("accept").exits(0);
+    // No case passes, so the second bug may only hide the first.
+    project.record("yyy").run("accept --dry-run").never_says("close it");
+    project.record(".?y").run("accept --dry-run").never_says("close it");
+    let accepted = project.record(".yy").run("accept").exits(0).says("t/y.md: 1 case added");
+    accepted.says("t/x.md: its cases pass, or fail for another cause; close it");
+}
+
+#[test]
 fn a_flaky_case_stays_covered_however_it_fails_but_not_when_it_goes_unjudged() {
     let project = Project::new();
     project.record("~..").run("accept").exits(0).says("t/flaky-s-unstable.md: 1 case");

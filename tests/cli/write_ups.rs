@@ -119,6 +119,31 @@ fn causes_with_one_program_or_one_history_are_one_entry() {
 }
 
 #[test]
+fn a_fix_of_the_first_of_joined_causes_closes_the_ticket_and_the_others_get_their_own() {
+    let sandbox = project();
+    record(&sandbox, "a1 a2 b1 c1");
+    let joined = accept(&sandbox).remove(0).0;
+    record(&sandbox, ". a2 b1 c1");
+    sandbox.run("accept --dry-run").exits(0).never_says("close it").never_says("moved");
+
+    record(&sandbox, ". . b1 .");
+    sandbox.write("diffboard-tickets/a.md", joined.replace("## The case", "Mine.\n\n## The case"));
+    sandbox.run("accept --dry-run").exits(0).never_says("close it").says("3 fixed cases");
+
+    sandbox.write("diffboard-tickets/a.md", &joined);
+    let accepted = sandbox.run("accept").exits(0).says("a.md: 1 case of other bugs moved out");
+    accepted.says("a.md: its cases pass, or fail for another cause; close it").says("b.md: 1 case");
+    let text = sandbox.read("diffboard-tickets/a.md");
+    assert!(text.contains("covers:\n  - \"signature:a\"\n  - \"signature:c\"\nonly"), "{text}");
+    assert!(!text.contains("\"s/p2\"") && text.ends_with("tickets of their own.\n"), "{text}");
+
+    sandbox.write("diffboard-tickets/a.md", text.replacen("---\n", "---\nstatus: closed\n", 1));
+    sandbox.run("accept").exits(0).says("Nothing to accept");
+    sandbox.run("gate").exits(0);
+    sandbox.run("check").exits(0).says("0 failures, 0 warnings");
+}
+
+#[test]
 fn gaining_a_feature_is_no_regression_and_losing_one_is() {
     let sandbox = project();
     record(&sandbox, "X1 Y2 . .");

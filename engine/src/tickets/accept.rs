@@ -3,12 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use diffboard_manifest::{
-    Case, Change, Claim, Cover, Decision, Manifest, Priority, Row, Ruling, State,
-};
+use diffboard_manifest::{Case, Change, Claim, Cover, Decision, Manifest, Priority, Row, Ruling};
 
 use super::cause::{Cause, NewTicket, Texts};
 use super::draft::Drafter;
+use super::progress::{Progress, first_of_joined};
 use super::scope::Scope;
 use super::{Edit, Ticket, Tickets, Weight};
 use crate::Result;
@@ -20,7 +19,7 @@ pub struct Acceptance<'a> {
     pub edits: Vec<Edit<'a>>,
     /// Closed tickets whose cases fail, by id. Only their author can say whether to reopen them.
     pub to_reopen: BTreeMap<&'a str, &'a Ticket>,
-    /// Open tickets whose listed cases all pass.
+    /// Open tickets whose bug is fixed.
     pub to_close: Vec<&'a Ticket>,
 }
 
@@ -36,7 +35,7 @@ impl Tickets {
             return Err(slip.into());
         }
         let (manifest, mut acceptance) = (ruling.excuses.head, Acceptance::default());
-        let (mut causes, mut edits) = (BTreeMap::new(), BTreeMap::<&str, Edit<'a>>::new());
+        let (mut causes, mut edits) = (Causes::new(), BTreeMap::<&str, Edit<'a>>::new());
         let renewal = |ticket: &'a Ticket| self.renew(ticket, &manifest.commit);
         let removed = ruling
             .objections()
@@ -51,31 +50,38 @@ impl Tickets {
                 acceptance.to_reopen.insert(&closed.id, closed);
             } else {
                 let scope = pair.new.map_or(Scope::Removed { suite: case.suite() }, Scope::of);
-                let cause = Cause::of(scope, case, manifest);
-                causes
-                    .entry((scope.filter(), cause.name.clone()))
-                    .or_insert(cause)
-                    .cases
-                    .push(case);
+                add(&mut causes, scope, case, manifest);
             }
         }
-        let mut still_failing = Vec::new();
+
+        let mut listing = Vec::new();
         for ticket in self.iter().filter(|ticket| ticket.is_open) {
             let Some(claim) = ticket.claim.as_ref().filter(|it| !it.only_cases.is_empty()) else {
                 continue;
             };
+            let progress = Progress::of(ticket, claim, manifest);
+            let Some(filters) = fixed_part(ticket, claim, &progress, &causes) else {
+                listing.push((ticket, claim, progress));
+                continue;
+            };
+            let edit = edits.entry(&ticket.id).or_insert_with(|| renewal(ticket));
+            edit.filters = filters;
+            for case in progress.failing {
+                edit.moved.push(case.id.clone());
+                add(&mut causes, Scope::of(case), case, manifest);
+            }
+            acceptance.to_close.push(ticket);
+        }
+        let mut still_failing = Vec::new();
+        for (ticket, claim, Progress { fixed, mut failing, shows_fix }) in listing {
             let added = take_causes(&mut causes, ticket, claim);
-            let dropped = fixed_cases(claim, manifest);
-            if added.is_empty() && dropped.len() == claim.only_cases.len() {
+            if added.is_empty() && failing.is_empty() && shows_fix {
                 acceptance.to_close.push(ticket);
-            } else if !added.is_empty() || !dropped.is_empty() {
+            } else if !added.is_empty() || !fixed.is_empty() {
                 let edit = edits.entry(&ticket.id).or_insert_with(|| renewal(ticket));
-                let listed = claim.only_cases.iter().filter_map(|id| manifest.case(id));
-                let held = listed.filter(|case| case.state().is_finding() && claim.selects(*case));
-                let cases =
-                    Vec::from_iter(held.chain(added.iter().filter_map(|id| manifest.case(id))));
-                still_failing.extend((!cases.is_empty()).then_some((&*ticket.id, cases)));
-                (edit.added, edit.dropped) = (added, dropped);
+                failing.extend(added.iter().filter_map(|id| manifest.case(id)));
+                still_failing.extend((!failing.is_empty()).then_some((&*ticket.id, failing)));
+                (edit.added, edit.dropped) = (added, fixed);
             }
         }
 
@@ -108,12 +114,35 @@ impl Tickets {
     }
 }
 
-/// The new cases of the causes for which this ticket was written. `causes` is by filter and name.
-fn take_causes(
-    causes: &mut BTreeMap<(String, String), Cause<'_>>,
+/// The failures that need a ticket, by their cause's filter and name.
+type Causes<'a> = BTreeMap<(String, String), Cause<'a>>;
+
+fn add<'a>(causes: &mut Causes<'a>, scope: Scope<'a>, case: &'a Case, manifest: &Manifest) {
+    let cause = Cause::of(scope, case, manifest);
+    causes.entry((scope.filter(), cause.name.clone())).or_insert(cause).cases.push(case);
+}
+
+/// The filters that match nothing any more, if a fix has ended a ticket's first cause and left
+/// others. Those were joined to it on a guess, and are now known to be other bugs.
+fn fixed_part(
     ticket: &Ticket,
     claim: &Claim,
-) -> Vec<String> {
+    progress: &Progress<'_>,
+    causes: &Causes<'_>,
+) -> Option<Vec<String>> {
+    if !progress.shows_fix || progress.fixed.is_empty() || progress.failing.is_empty() {
+        return None;
+    }
+    let first = first_of_joined(ticket, claim)?;
+    let listed = progress.failing.iter().map(|case| Scope::of(case).filter());
+    let failing = BTreeSet::from_iter(listed.chain(causes.keys().map(|(it, _)| it.clone())));
+    let filters = claim.covers.iter().map(|cover| cover.text().to_owned());
+    let has_ended = !failing.contains(first.text());
+    has_ended.then(|| filters.filter(|filter| !failing.contains(filter)).collect())
+}
+
+/// The new cases of the causes for which this ticket was written.
+fn take_causes(causes: &mut Causes<'_>, ticket: &Ticket, claim: &Claim) -> Vec<String> {
     let take = |cover: &Cover| {
         let alike = causes.range((cover.text().to_owned(), String::new())..);
         let mut alike = alike.take_while(|((filter, _), _)| filter == cover.text());
@@ -124,12 +153,4 @@ fn take_causes(
     };
     let covers = claim.covers.iter().filter(|_| claim.pins.is_empty());
     covers.filter_map(take).flat_map(|cause| Vec::from_iter(cause.ids())).collect()
-}
-
-/// The listed cases that pass. A flaky case may pass by chance, so it stays.
-fn fixed_cases(claim: &Claim, manifest: &Manifest) -> Vec<String> {
-    let is_fixed = |case: &Case| {
-        case.state() == State::Pass && !case.is_lately_flaky() && !claim.selects_when_flaky(case)
-    };
-    claim.only_cases.iter().filter(|id| manifest.case(id).is_some_and(is_fixed)).cloned().collect()
 }

@@ -123,12 +123,21 @@ pub(super) fn marked(text: &str) -> String {
     format!("{START}{text}{END}{})\n", digest::short([&*text]))
 }
 
-/// The file with another text between its marks, if they are there and the old text is unedited.
-pub(super) fn with_marked(file: &str, text: &str) -> Option<String> {
+/// What stands before and after the marks, if they are there and the text between is unedited.
+fn around_marked(file: &str) -> Option<(&str, &str)> {
     let (before, rest) = file.rsplit_once(START)?;
     let (old, rest) = rest.split_once(END)?;
     let after = rest.strip_prefix(&digest::short([old]))?.strip_prefix(')')?;
-    Some([before, &marked(text), after.strip_prefix('\n').unwrap_or(after)].concat())
+    Some((before, after.strip_prefix('\n').unwrap_or(after)))
+}
+
+pub(super) fn is_unedited(file: &str) -> bool {
+    around_marked(file).is_some()
+}
+
+/// The file with another text between its marks, unless the old one was edited.
+pub(super) fn with_marked(file: &str, text: &str) -> Option<String> {
+    around_marked(file).map(|(before, after)| [before, &marked(text), after].concat())
 }
 
 fn language_of(file: &str) -> &'static str {

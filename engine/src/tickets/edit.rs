@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use diffboard_manifest::Commit;
 
 use super::claim::{FIXED_CASES, ONLY_CASES};
-use super::scope::{list, seen_at};
+use super::scope::{covers, list, seen_at};
 use super::{Ticket, Tickets, draft};
 use crate::{Result, atomic};
 
@@ -19,6 +19,11 @@ pub struct Edit<'a> {
     pub added: Vec<String>,
     /// The ids of the cases that it no longer lists, since they pass.
     pub dropped: Vec<String>,
+    /// The ids of the cases that go to other tickets, since the fix of its first cause left them.
+    pub moved: Vec<String>,
+    /// The filters that it keeps, if cases are moved.
+    #[serde(skip)]
+    pub(super) filters: Vec<String>,
     /// The ids of the cases that it had matched, and that got worse after it was written.
     pub renewed: Vec<String>,
     /// What diffboard now has to say of the ticket's cases.
@@ -49,8 +54,8 @@ impl<'a> Edit<'a> {
 
     fn of(file: PathBuf, title: String, content: Content<'a>) -> Self {
         let is_new = matches!(content, Content::New(_));
-        let (added, dropped, renewed, write_up) = Default::default();
-        Self { file, title, is_new, added, dropped, renewed, write_up, content }
+        let (added, dropped, moved, filters, renewed, write_up) = Default::default();
+        Self { file, title, is_new, added, dropped, moved, filters, renewed, write_up, content }
     }
 
     pub fn write(&self) -> Result<()> {
@@ -66,6 +71,11 @@ impl<'a> Edit<'a> {
 
     /// An author's text stays. If it shows a case that now passes, one that fails comes after it.
     fn with_write_up(&self, file: String, ticket: &Ticket) -> String {
+        if !self.moved.is_empty() {
+            let note =
+                "The fix left some of these causes. They have moved to tickets of their own.";
+            return format!("{}\n\n{note}\n", file.trim_end_matches('\n'));
+        }
         let Some(write_up) = &self.write_up else { return file };
         let is_in_id = |letter: char| letter.is_alphanumeric() || letter == '-';
         let shows = |id: &String| ticket.body.split(id).skip(1).any(|it| !it.starts_with(is_in_id));
@@ -91,18 +101,24 @@ impl<'a> Edit<'a> {
             ticket.seen_at_lines.as_ref().map_or(before_covers.clone(), span),
             seen_at(commit),
         )];
-        if let Some((claim, listed)) = ticket.claim.as_ref().zip(ticket.only_cases_lines.as_ref())
-            && self.added.len() + self.dropped.len() > 0
+        let mut list_again = |lines: &Option<_>, text| {
+            parts.push((lines.as_ref().map_or(before_covers.clone(), span), text));
+        };
+        if let Some(claim) = &ticket.claim
+            && self.added.len() + self.dropped.len() + self.moved.len() > 0
         {
             let mut ids: BTreeSet<&String> = claim.only_cases.iter().chain(&self.added).collect();
-            self.dropped.iter().for_each(|id| _ = ids.remove(id));
+            self.dropped.iter().chain(&self.moved).for_each(|id| _ = ids.remove(id));
             let fixed = ticket.fixed_cases.iter().chain(&self.dropped);
             let fixed = list(FIXED_CASES, fixed.filter(|id| !ids.contains(id)));
-            parts.push((span(listed), list(ONLY_CASES, ids)));
-            parts.push((ticket.fixed_cases_lines.as_ref().map_or(before_covers, span), fixed));
+            list_again(&ticket.only_cases_lines, list(ONLY_CASES, ids));
+            list_again(&ticket.fixed_cases_lines, fixed);
+        }
+        if !self.moved.is_empty() {
+            list_again(&ticket.covers_lines, covers(&self.filters));
         }
         // From the last to the first, so that the line numbers hold.
-        parts.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
+        parts.sort_by_key(|(span, _)| std::cmp::Reverse((span.start, span.end)));
         for (span, text) in parts.into_iter().filter(|(span, _)| span.start < old.lines().count()) {
             // A pasted ticket may be indented as a whole.
             let first = &lines[span.start];

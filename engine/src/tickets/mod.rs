@@ -11,6 +11,7 @@ mod ledger;
 pub mod markdown;
 mod mismatch;
 mod names;
+mod progress;
 mod scope;
 mod status;
 #[cfg(test)]

@@ -54,12 +54,15 @@ pub(super) fn front_matter<'i>(
     ids: impl IntoIterator<Item = &'i String>,
     commit: &Commit,
 ) -> String {
-    let covers = match filters {
+    let (title, cases) = (quoted(&crate::scrub::text(title)), list(ONLY_CASES, ids));
+    format!("---\ntitle: {title}\n{}{}{cases}---\n", seen_at(commit), covers(filters))
+}
+
+pub(super) fn covers(filters: &[String]) -> String {
+    match filters {
         [only] => format!("covers: {}\n", quoted(only)),
         _ => list("covers", filters),
-    };
-    let (title, cases) = (quoted(&crate::scrub::text(title)), list(ONLY_CASES, ids));
-    format!("---\ntitle: {title}\n{}{covers}{cases}---\n", seen_at(commit))
+    }
 }
 
 pub(super) fn seen_at(commit: &Commit) -> String {

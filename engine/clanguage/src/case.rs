@@ -2,7 +2,7 @@
 
 use crate::construct::{Construct, Constructs};
 use crate::generate::{Choice, Chooser, Generated, Generator, Options, Size};
-use crate::program::Sources;
+use crate::program::{Share, Sources};
 use crate::shrink::Replay;
 use crate::topics::{Form, PRODUCTIONS, Topic};
 use diffboard_ctypes::Random;
@@ -22,6 +22,7 @@ const LEFT_OUT: [(f64, f64); 3] = [(0.4, 0.0), (0.4, 0.0), (0.9, 0.25)];
 pub struct Case {
     pub topic: &'static Topic,
     pub(crate) generated: Generated,
+    pub(crate) shares: [Share; 2],
     form: &'static Form,
     options: Options,
 }
@@ -61,7 +62,8 @@ impl Case {
         let mut generator = Generator::new(chooser, options.clone());
         generator.around.left_out = left_out;
         form.write_case(&mut generator);
-        Self { topic, generated: generator.finish(), form, options }
+        let generated = generator.finish();
+        Self { topic, shares: Share::both(&generated), generated, form, options }
     }
 
     fn again(&self, options: Options, left_out: BTreeSet<usize>) -> Self {

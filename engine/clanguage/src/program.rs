@@ -2,7 +2,7 @@
 
 use crate::Case;
 use crate::construct::Construct as C;
-use crate::generate::SUFFIX;
+use crate::generate::{Generated, SUFFIX};
 use crate::tree::{Stmt, lines};
 use std::collections::BTreeSet;
 
@@ -88,6 +88,42 @@ pub(crate) enum Encoding {
     NoFinalNewline,
 }
 
+/// A case's share of one source file. It is printed once, since a case is in many programs.
+#[derive(Clone, Default)]
+pub(crate) struct Share {
+    text: String,
+    /// Those that it or the case's headers name.
+    helpers: BTreeSet<&'static str>,
+}
+
+impl Share {
+    /// Of the main file, and of the second one.
+    pub fn both(Generated { unit, around, .. }: &Generated) -> [Self; 2] {
+        let share = |text: String| {
+            let texts = around.headers.iter().map(|(_, text)| text).chain([&text]);
+            let unspliced = String::from_iter(texts.map(|text| text.replace("\\\n", "")));
+            Self { helpers: helpers_in(&unspliced).collect(), text }
+        };
+        let includes = unit.items.iter().take_while(|it| is_standard_include(it));
+        let other = match &around.other_file[..] {
+            [] => Self::default(),
+            items => share(String::from_iter(includes.map(|it| format!("{it}\n"))) + &lines(items)),
+        };
+        [share(format!("{unit}{}", lines(&around.after))), other]
+    }
+
+    /// The text after the definitions of its helpers.
+    fn with_helpers(mut self) -> String {
+        for (name, definition) in HELPERS {
+            if self.helpers.contains(name) {
+                self.helpers.extend(helpers_in(definition));
+                self.text.insert_str(0, &format!("{definition}\n"));
+            }
+        }
+        format!("int printf(const char *, ...);\n{}", self.text)
+    }
+}
+
 /// What a compiler is given.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Sources {
@@ -107,23 +143,22 @@ impl Sources {
     /// and either all or none are [`Case::is_preprocessed`].
     pub fn of(cases: &[&Case]) -> Self {
         let is_preprocessed = cases.iter().any(|case| case.is_preprocessed());
-        let (mut main, mut other, mut calls) = (String::new(), String::new(), String::new());
+        let (mut main, mut other, mut calls) = (Share::default(), Share::default(), String::new());
         let (mut headers, mut options) = (Vec::new(), Vec::new());
         for (index, case) in cases.iter().enumerate() {
             let suffix = if cases.len() == 1 { String::new() } else { format!("_{index}") };
             let named = |text: &str| text.replace(SUFFIX, &suffix);
-            let (unit, around) = (&case.generated.unit, &case.generated.around);
+            let around = &case.generated.around;
             let start = if cases.len() == 1 {
                 String::new()
             } else {
                 format!("{START_OF_CASE}{index} */\n")
             };
-            main += &named(&format!("{start}{unit}{}", lines(&around.after)));
-            if !around.other_file.is_empty() {
-                let includes = unit.items.iter().take_while(|it| is_standard_include(it));
-                other += &start;
-                other.extend(includes.map(|it| format!("{it}\n")));
-                other += &named(&lines(&around.other_file));
+            for (file, share) in [&mut main, &mut other].into_iter().zip(&case.shares) {
+                if !share.text.is_empty() {
+                    file.text.extend([start.clone(), named(&share.text)]);
+                    file.helpers.extend(&share.helpers);
+                }
             }
             headers.extend(around.headers.iter().map(|(path, text)| (named(path), named(text))));
             options.extend(around.options.iter().map(|it| named(it)));
@@ -133,20 +168,19 @@ impl Sources {
             calls += &format!("    test{suffix}();\n");
             match cases.len() {
                 1 => {}
-                _ if is_preprocessed => main += &format!("{END_OF_CASE}\n"),
+                _ if is_preprocessed => main.text += &format!("{END_OF_CASE}\n"),
                 _ => calls += &format!("    printf(\"{END_OF_CASE}\\n\");\n"),
             }
         }
-        if !is_preprocessed {
-            if !cases.iter().any(|case| case.constructs().contains(&C::Main)) {
-                main += &format!("int main(void) {{\n{calls}    return 0;\n}}\n");
-            }
-            main = with_helpers(main, &headers);
+        if !is_preprocessed && !cases.iter().any(|case| case.constructs().contains(&C::Main)) {
+            main.text += &format!("int main(void) {{\n{calls}    return 0;\n}}\n");
+            main.helpers.extend(helpers_in(&calls));
         }
+        let main = if is_preprocessed { main.text } else { main.with_helpers() };
         let encoding = cases.first().map(|case| case.generated.around.encoding);
         let mut files = vec![(MAIN_FILE.into(), encoded(main, encoding.unwrap_or_default()))];
-        if !other.is_empty() {
-            files.push((OTHER_FILE.into(), with_helpers(other, &headers)));
+        if !other.text.is_empty() {
+            files.push((OTHER_FILE.into(), other.with_helpers()));
         }
         files.extend(headers);
         Self { files, options, is_preprocessed }
@@ -203,21 +237,7 @@ fn encoded(text: String, encoding: Encoding) -> String {
     }
 }
 
-/// `code` after the definitions of the helpers that it or the headers name.
-fn with_helpers(mut code: String, headers: &[(String, String)]) -> String {
-    let texts = headers.iter().map(|(_, text)| text).chain([&code]);
-    let unspliced: String = texts.map(|text| text.replace("\\\n", "")).collect();
-    let mut named: BTreeSet<&str> = helpers_in(&unspliced).collect();
-    for (name, definition) in HELPERS {
-        if named.contains(name) {
-            named.extend(helpers_in(definition));
-            code = format!("{definition}\n{code}");
-        }
-    }
-    format!("int printf(const char *, ...);\n{code}")
-}
-
-fn helpers_in(text: &str) -> impl Iterator<Item = &str> {
+fn helpers_in(text: &str) -> impl Iterator<Item = &'static str> {
     let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-    words.filter(|word| HELPERS.iter().any(|(name, _)| name == word))
+    words.filter_map(|word| HELPERS.iter().map(|(name, _)| *name).find(|name| *name == word))
 }

@@ -219,7 +219,27 @@ fn a_reduced_case_keeps_the_signature_of_its_cause() {
 fn a_refusal_without_a_message_says_that_there_is_none() {
     let sandbox = Sandbox::new();
     sandbox.script("mute", "exit 1");
-    sandbox.run("try c-language --subject ./mute --count 1").exits(1).says("mute's message: none");
+    let tried = sandbox.run("try c-language --subject ./mute --count 1").exits(1);
+    tried.says("mute fails without a message on plain C").says("mute's message: none");
+}
+
+#[test]
+fn a_case_that_is_refused_for_two_reasons_has_the_cause_of_its_message() {
+    needs!("tcc");
+    let sandbox = Sandbox::new();
+    let report = |patterns: &str| {
+        let refusal = r#"grep -q "$it" case.c && echo "error: bad $it" >&2 && exit 1"#;
+        let script = format!("for it in {patterns}; do {refusal}; done; exec tcc \"$@\"");
+        sandbox.script("faulty", &script);
+        let keys = "--count 16 --set topics=initialisers --set without=c11,c23,gnu";
+        try_json(&sandbox, &format!("--subject ./faulty --reference tcc {keys}"), 1)
+    };
+    let (unions, both) = (report("'union S'"), report("'union S' m0"));
+    assert!(failures(&unions).len() > 1 && failures(&both).len() > failures(&unions).len());
+    for failure in failures(&unions) {
+        let name = failure["id"].as_str().unwrap().split_once('/').unwrap().1;
+        assert_eq!(case(&both, name)["signature"], failure["signature"], "{name}");
+    }
 }
 
 #[test]

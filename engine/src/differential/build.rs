@@ -9,7 +9,7 @@ use regex::Regex;
 use super::{Compiler, Executor, Goal, Program, Run};
 use crate::Result;
 use crate::costs::Cost;
-use crate::lab::{End, Failure, Job, Observation, Output, Ran, Scratch, gist};
+use crate::lab::{End, Failure, Job, Observation, Output, Ran, Scratch, hides_a_crash};
 use crate::toolchain::{Built, Compile};
 
 static LACKS_MAIN: LazyLock<Regex> = LazyLock::new(|| {
@@ -223,15 +223,6 @@ impl Executor<'_> {
         };
         Ok(ran.observe(|_| Ok(run)))
     }
-}
-
-/// Whether a message is no diagnostic: it is empty, or only a driver's word that a stage failed.
-fn hides_a_crash(message: &str) -> bool {
-    let own_lines = message.lines().filter(|line| !line.contains(" terminated with status "));
-    let own_lines = Vec::from_iter(own_lines);
-    let only_warnings =
-        own_lines.len() < message.lines().count() && gist(&own_lines.join("\n")).is_none();
-    own_lines.is_empty() || only_warnings
 }
 
 pub(super) fn cost_of(compile: &Ran, code_bytes: u64) -> Cost {

@@ -101,6 +101,13 @@ impl Pipeline<'_> {
         Ok(self.round(observer, cases)?.into_verdicts())
     }
 
+    /// The verdict on one run, unconfirmed, under its cause.
+    pub fn explained_verdict<O: Observer>(&self, observer: &O, case: &O::Case) -> Result<Verdict> {
+        let mut round = self.round(observer, &[case])?;
+        self.explain(observer, &mut round.trials)?;
+        Ok(round.into_verdicts().remove(0))
+    }
+
     fn round<'c, O: Observer>(&self, observer: &O, cases: &[&'c O::Case]) -> Result<Round<'c, O>> {
         let mut round =
             Round { unasked: Vec::new(), trials: Vec::new(), surveys: Vec::new(), costs: None };

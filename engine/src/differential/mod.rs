@@ -42,7 +42,7 @@ pub use limits::OUTPUT_LIMIT_BYTES;
 pub use observer::{Failed, Observer};
 pub use program::{Goal, Program};
 pub use proofs::Planted;
-pub use repeat::steady_part;
+pub use repeat::{VARYING_PART, steady_part};
 pub use run::Run;
 pub use sides::{Compiler, Sides, reference_for};
 

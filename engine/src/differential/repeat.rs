@@ -11,7 +11,7 @@ use crate::lab::{Failure, Observation, without_numbers};
 use crate::{Result, Verdict};
 
 /// Stands for the words of a message that differ from run to run.
-pub(super) const VARYING_PART: &str = "…";
+pub const VARYING_PART: &str = "…";
 /// The cases of a batch that crash the compiler share this many builds, but each gets one.
 const CRASH_BUILDS: usize = 8 * CRASH_REPEATS;
 /// Those of one case end after this long.

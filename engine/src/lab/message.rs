@@ -116,6 +116,21 @@ pub fn gist(log: &str) -> Option<String> {
     Some(without_numbers(&FOLDER.replace_all(&message, "$1$2")).chars().take(120).collect())
 }
 
+/// The gist without the names, tokens and types that it quotes, which depend on the code around a fault.
+pub fn unquoted_gist(log: &str) -> Option<String> {
+    static QUOTED: LazyLock<Regex> = LazyLock::new(|| pattern(r#"['`‘"][^'`’"]*['`’"]"#));
+    gist(&without_name_numbers(log)).map(|gist| QUOTED.replace_all(&gist, "''").into())
+}
+
+/// Whether a message is no diagnostic: it is empty, or only a driver's word that a stage failed.
+pub fn hides_a_crash(message: &str) -> bool {
+    let own_lines = message.lines().filter(|line| !line.contains(" terminated with status "));
+    let own_lines = Vec::from_iter(own_lines);
+    let only_warnings =
+        own_lines.len() < message.lines().count() && gist(&own_lines.join("\n")).is_none();
+    own_lines.is_empty() || only_warnings
+}
+
 /// With `N` for each number, address and generated name's number.
 pub fn without_numbers(text: &str) -> Cow<'_, str> {
     static NUMBER: LazyLock<Regex> = LazyLock::new(|| {

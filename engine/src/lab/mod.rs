@@ -21,7 +21,10 @@ use rustix::process::{Resource, Signal};
 pub(crate) use interrupt::take_interrupt;
 pub use interrupt::{check_interrupt, handle_interrupts};
 pub use job::{End, Job, Output, quote};
-pub use message::{CRASH_PHRASES, excerpt, gist, without_name_numbers, without_numbers};
+pub use message::{
+    CRASH_PHRASES, excerpt, gist, hides_a_crash, unquoted_gist, without_name_numbers,
+    without_numbers,
+};
 pub use observed::{Failure, Observation, Observed, Ran};
 pub use scratch::Scratch;
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::WriteUp;
 use super::sentence::first_difference;
-use crate::lab::{gist, without_name_numbers};
+use crate::lab::{unquoted_gist, without_name_numbers};
 use crate::verdict::NEEDS;
 
 /// One commit often brings in two bugs, so it takes a second change to tell.
@@ -33,7 +33,7 @@ pub enum Likeness {
 pub struct Needs {
     way: String,
     things: BTreeSet<String>,
-    /// A digest of the first wrong line and the right one, or of a refusal's message.
+    /// A digest of the first wrong value and the right one, or of the compiler's message.
     lines: Option<String>,
 }
 
@@ -44,18 +44,20 @@ impl Needs {
         // Whether wrong code crashes or prints a wrong value is chance.
         let bucket = case.bucket().filter(|_| !case.is_in(Bucket::RunCrash));
         let bucket = bucket.unwrap_or(Bucket::OutputDiff.word());
-        // Refusals with different messages are different bugs.
-        let message = logs(case).find_map(gist).filter(|_| case.is_in(Bucket::CompileFail));
-        let message = message.map(|it| digest::short([without_name_numbers(&it).as_ref()]));
+        // A compiler that fails with different messages has different bugs.
+        let is_compilers = case.is_in(Bucket::CompileFail) || case.is_in(Bucket::CompilerCrash);
+        let message = logs(case).find_map(unquoted_gist).filter(|_| is_compilers);
+        let message = message.map(|it| digest::short([it]));
         let way = digest::short([subject, oracle, bucket, message.as_deref().unwrap_or_default()]);
-        let lines = first_difference(case).map(|((wrong, right), _)| digest::short([wrong, right]));
+        let lines = first_difference(case)
+            .map(|((wrong, right), _)| digest::short([wrong, right].map(without_label)));
         let (lines, is_telling) =
             (lines.or(message), !things.is_empty() && !case.is_missing_feature());
         is_telling.then_some(Self { way, things, lines })
     }
 
     /// How close the two are, if they are likely to be one bug: this needs all that the first cause
-    /// of an entry does, or the two share half of their needs, or one of them and the wrong line.
+    /// of an entry does, or the two share half of their needs, or one of them and the wrong value or message.
     fn closeness(&self, earlier: &Self, is_first: bool) -> Option<(bool, usize)> {
         let shared = self.things.intersection(&earlier.things).count();
         let has_all = is_first && shared == earlier.things.len();
@@ -88,6 +90,11 @@ impl Likeness {
     pub fn of_turns(shas: Vec<String>) -> Option<Self> {
         (shas.len() >= LEAST_TURNS).then_some(Self::Turns(shas))
     }
+}
+
+/// A generated program names each value that it prints by one word.
+fn without_label(line: &str) -> &str {
+    line.split_once(' ').map_or(line, |(_, value)| value)
 }
 
 fn logs(case: &Case) -> impl Iterator<Item = &str> {
@@ -216,6 +223,19 @@ mod tests {
             join_alike(causes.into_iter().enumerate().map(cause)),
             [vec![0, 1], vec![2], vec![3]]
         );
+    }
+
+    #[test]
+    fn crashes_are_one_entry_if_they_share_a_need_and_their_message_but_for_what_it_quotes() {
+        let cause = |(place, (message, needs)): (usize, (&str, &str))| {
+            let mut case = Case::new("s/case", "", diffboard_manifest::Outcome::Error);
+            case.bucket = Some(Bucket::CompilerCrash.to_string());
+            case.tags = needs.chars().map(|it| format!("{NEEDS}{it}")).collect();
+            case.evidence = vec![Exhibit::log("message", format!("compiler error: {message}"))];
+            (place, Vec::from_iter(Needs::of(&case, "mycc", "c-language").map(Likeness::Needs)))
+        };
+        let causes = [("bad '+'", "abc"), ("bad ')'", "ade"), ("no room", "abc")];
+        assert_eq!(join_alike(causes.into_iter().enumerate().map(cause)), [vec![0, 1], vec![2]]);
     }
 
     #[test]

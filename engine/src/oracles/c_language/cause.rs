@@ -4,7 +4,7 @@
 //! a case and lacks one of its constructs, that is the cause. Otherwise the case is written again
 //! with nothing optional. If it still fails, the cause is what the case is about. If not, its
 //! constructs are taken out one by one, the most unusual first, and the cause is the one whose
-//! removal ends the failure.
+//! removal ends the failure. A compiler that then gives another message has met another bug.
 
 use diffboard_clanguage::{Case, Construct};
 use diffboard_manifest::{Bucket, Row};
@@ -12,8 +12,8 @@ use diffboard_manifest::{Bucket, Row};
 use super::RULES;
 use super::features::lacking;
 use super::printed::Printed;
-use crate::differential::Pipeline;
-use crate::lab::Observation;
+use crate::differential::{Pipeline, VARYING_PART};
+use crate::lab::{Failure, Observation, hides_a_crash, unquoted_gist};
 use crate::{Result, Signature, Verdict};
 
 /// The failures that are named after a construct, and how a title words each.
@@ -33,12 +33,17 @@ pub(super) fn signature(oracle: &str, construct: Construct, bucket: Bucket) -> S
     Signature::new(&name, format!("{what} {}", construct.title()))
 }
 
+/// For a build that fails without a message, which is mostly a crash that a driver hides.
+fn silent_signature(construct: Construct) -> Signature {
+    let name = format!("{} {} silent {}", RULES.oracle, construct.name(), Bucket::CompileFail);
+    Signature::new(&name, format!("the subject fails without a message on {}", construct.title()))
+}
+
 /// The construct of a case that a signature names, if it names one.
 pub(super) fn named_by(slug: &str, case: &Case) -> Option<Construct> {
     let is_named = |construct: &Construct| {
-        FAILURES
-            .iter()
-            .any(|(bucket, _)| signature(RULES.oracle, *construct, *bucket).slug() == slug)
+        let all = FAILURES.iter().map(|(bucket, _)| signature(RULES.oracle, *construct, *bucket));
+        all.chain([silent_signature(*construct)]).any(|it| it.slug() == slug)
     };
     case.constructs().iter().copied().find(is_named)
 }
@@ -46,11 +51,54 @@ pub(super) fn named_by(slug: &str, case: &Case) -> Option<Construct> {
 /// A plainer form of a case, with the construct that it is the first to lack.
 type Version = (Construct, Case);
 
+/// How a case fails.
+struct Way {
+    bucket: Bucket,
+    is_silent: bool,
+    /// The compiler's, unless it varies from build to build.
+    message: Option<String>,
+}
+
+impl Way {
+    fn new(bucket: Bucket, failure: Option<&Failure>) -> Self {
+        let is_compilers = matches!(bucket, Bucket::CompileFail | Bucket::CompilerCrash);
+        let log = failure.filter(|_| is_compilers).map(|failure| &*failure.log);
+        Self {
+            bucket,
+            is_silent: bucket == Bucket::CompileFail && log.is_some_and(hides_a_crash),
+            message: log.filter(|it| !it.contains(VARYING_PART)).and_then(unquoted_gist),
+        }
+    }
+
+    fn signature(&self, construct: Construct) -> Signature {
+        match self.is_silent {
+            true => silent_signature(construct),
+            false => signature(RULES.oracle, construct, self.bucket),
+        }
+    }
+
+    fn is_that_of(
+        &self,
+        actual: &Observation<String>,
+        expected: Option<&Observation<String>>,
+    ) -> bool {
+        match (actual, expected) {
+            (Err(failure), _) => {
+                let other = Self::new(failure.bucket, Some(failure));
+                (self.bucket, self.is_silent) == (other.bucket, other.is_silent)
+                    && (self.message.is_none() || self.message == other.message)
+            }
+            (Ok(actual), Some(Ok(expected))) => **actual != **expected,
+            (Ok(_), _) => false,
+        }
+    }
+}
+
 /// A failure whose cause is still to be found.
 struct Search {
     /// Its place among the batch's failures.
     place: usize,
-    bucket: Bucket,
+    way: Way,
     /// Ever plainer ones.
     versions: Vec<Version>,
 }
@@ -72,18 +120,19 @@ fn plainer_versions(case: &Case) -> Vec<Version> {
 pub(super) fn name_causes(
     observer: &Printed<'_>,
     pipeline: &Pipeline<'_>,
-    failed: Vec<(&Case, Verdict)>,
+    failed: Vec<(&Case, Verdict, Option<Failure>)>,
 ) -> Result<Vec<Verdict>> {
     let (mut verdicts, mut searches) = (Vec::new(), Vec::new());
     let general = observer.features.general_failure(&pipeline.sides.levels[0])?;
-    for (place, (case, verdict)) in failed.into_iter().enumerate() {
+    for (place, (case, verdict, failure)) in failed.into_iter().enumerate() {
         let mut buckets = FAILURES.into_iter().map(|(bucket, _)| bucket);
         let Some(bucket) = buckets.find(|bucket| verdict.case().is_in(*bucket)) else {
             verdicts.push(verdict);
             continue;
         };
+        let way = Way::new(bucket, failure.as_ref());
         if general == Some(bucket) {
-            verdicts.push(verdict.signature(signature(RULES.oracle, Construct::Plain, bucket)));
+            verdicts.push(verdict.signature(way.signature(Construct::Plain)));
             continue;
         }
         if bucket == Bucket::CompileFail
@@ -92,10 +141,10 @@ pub(super) fn name_causes(
             verdicts.push(lacking(verdict, RULES.oracle, missing));
             continue;
         }
-        verdicts.push(verdict.signature(signature(RULES.oracle, case.subject(), bucket)));
+        verdicts.push(verdict.signature(way.signature(case.subject())));
         // Each version could take the whole time limit again.
         if !matches!(bucket, Bucket::Timeout | Bucket::OutputFlood) {
-            searches.push(Search { place, bucket, versions: plainer_versions(case) });
+            searches.push(Search { place, way, versions: plainer_versions(case) });
         }
     }
 
@@ -105,7 +154,7 @@ pub(super) fn name_causes(
     let (open, lasts): (Vec<_>, Vec<_>) = open.unzip();
     let by_others = trial.first_that_ends(&open, |it| &it[..it.len() - 1])?;
     for ((search, earlier), last) in open.iter().zip(by_others).zip(lasts) {
-        let cause = signature(RULES.oracle, earlier.unwrap_or(last), search.bucket);
+        let cause = search.way.signature(earlier.unwrap_or(last));
         verdicts[search.place] = verdicts[search.place].clone().signature(cause);
     }
     Ok(verdicts)
@@ -124,18 +173,18 @@ impl Trial<'_> {
         chosen: fn(&[Version]) -> &[Version],
     ) -> Result<Vec<Option<Construct>>> {
         // Only a wrong output takes the reference to see.
-        let diffs = searches.iter().filter(|search| search.bucket == Bucket::OutputDiff);
+        let diffs = searches.iter().filter(|search| search.way.bucket == Bucket::OutputDiff);
         let compared =
             Vec::from_iter(diffs.flat_map(|it| chosen(&it.versions)).map(|(_, case)| case));
         let mut expected = self.expected(&compared)?.into_iter();
         let search_one = |search: &Search| {
             let versions = chosen(&search.versions);
-            let count = if search.bucket == Bucket::OutputDiff { versions.len() } else { 0 };
+            let count = if search.way.bucket == Bucket::OutputDiff { versions.len() } else { 0 };
             let expected = Vec::from_iter(expected.by_ref().take(count));
             for (index, (construct, version)) in versions.iter().enumerate() {
                 let level = &self.pipeline.sides.levels[0];
                 let actual = self.pipeline.answers(self.observer, level, &[version])?.remove(0);
-                if !fails_alike(search.bucket, &actual, expected.get(index)) {
+                if !search.way.is_that_of(&actual, expected.get(index)) {
                     return Ok(Some(*construct));
                 }
             }
@@ -149,17 +198,5 @@ impl Trial<'_> {
         let programs = cases.chunk_by(|one, other| !one.is_alone() && !other.is_alone());
         let answers = programs.map(|cases| self.pipeline.answers(self.observer, reference, cases));
         Ok(answers.collect::<Result<Vec<_>>>()?.concat())
-    }
-}
-
-fn fails_alike(
-    bucket: Bucket,
-    actual: &Observation<String>,
-    expected: Option<&Observation<String>>,
-) -> bool {
-    match (actual, expected) {
-        (Err(failure), _) => failure.bucket == bucket,
-        (Ok(actual), Some(Ok(expected))) => **actual != **expected,
-        (Ok(_), _) => false,
     }
 }

@@ -126,10 +126,7 @@ impl Observer for Printed<'_> {
         pipeline: &Pipeline<'_>,
         failed: Vec<Failed<'_, Case, String>>,
     ) -> Result<Vec<Verdict>> {
-        cause::name_causes(
-            self,
-            pipeline,
-            failed.into_iter().map(|it| (it.case, it.verdict)).collect(),
-        )
+        let failed = failed.into_iter().map(|it| (it.case, it.verdict, it.answer.err()));
+        cause::name_causes(self, pipeline, failed.collect())
     }
 }

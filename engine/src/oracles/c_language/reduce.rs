@@ -55,15 +55,8 @@ impl CLanguage<'_> {
     /// Whether a candidate fails for the cause that `signature` names.
     fn has_signature(&self, case: &Case, signature: &str) -> Result<bool> {
         let observer = self.observer();
-        for level in &self.pipeline.sides.levels {
-            let pipeline = self.pipeline.for_candidates().at(level);
-            let verdict = pipeline.first_verdicts(&observer, &[case])?.remove(0);
-            if verdict.is_finding() {
-                let named = cause::name_causes(&observer, &pipeline, vec![(case, verdict)])?;
-                return Ok(named[0].case().signature() == Some(signature));
-            }
-        }
-        Ok(false)
+        let verdict = self.pipeline.for_candidates().explained_verdict(&observer, case)?;
+        Ok(verdict.case().signature() == Some(signature))
     }
 }
 

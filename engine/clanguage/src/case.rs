@@ -158,6 +158,8 @@ impl Replay for Case {
     }
 
     fn text(&self) -> String {
-        Case::text(self)
+        let Sources { files, options, .. } = self.sources();
+        let files = files.into_iter().flat_map(|(name, text)| [name, text]);
+        Vec::from_iter(files.chain(options)).join("\n")
     }
 }

@@ -107,6 +107,18 @@ fn reducing_keeps_what_fails_and_drops_the_rest() {
 }
 
 #[test]
+fn reducing_keeps_an_option_that_the_failure_needs() {
+    let has_option = |case: &Case| case.sources().options.iter().any(|it| it == "-I");
+    let all = Vec::from_iter(cases(4, 1500, &Constructs::new()).into_iter().filter(has_option));
+    assert!(!all.is_empty());
+    for whole in all {
+        assert!(has_option(
+            &shrink(&whole, Limit::None, |it| Ok::<_, ()>(has_option(it))).unwrap()
+        ));
+    }
+}
+
+#[test]
 fn a_failure_around_a_form_is_reduced_without_it() {
     let has_cleanup = |case: &Case| case.constructs().contains(&Construct::Cleanup);
     let mut all = cases(4, 1500, &Constructs::new()).into_iter();

@@ -10,6 +10,7 @@ pub trait Replay: Clone {
     fn tree(&self) -> &[Choice];
     /// What an edited tree gives.
     fn replay(&self, tree: Vec<Choice>) -> Self;
+    /// All that a compiler is given. Two programs with one text are taken to fail alike.
     fn text(&self) -> String;
 }
 

@@ -102,7 +102,7 @@ impl<'a> Texts<'a> {
 
     fn of_lists(&self, lists: &[&[&Case]]) -> String {
         let write_ups = lists.iter().flat_map(|cases| self.write_ups_of(cases));
-        let write_ups = write_ups.map(|(it, _)| (it, Vec::from_iter(Likeness::of_program(it))));
+        let write_ups = write_ups.map(|(it, _)| (it, Likeness::sure(it)));
         let entries = join_alike(write_ups);
         let section = |alike: &Vec<&WriteUp<'_>>| {
             let text = self.drafter.write_up(alike[0]);

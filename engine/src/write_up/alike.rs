@@ -70,20 +70,23 @@ impl Needs {
 impl Likeness {
     /// All that one commit can tell.
     pub fn of(write_up: &WriteUp<'_>) -> Vec<Self> {
-        let case = &write_up.case;
-        let subject = write_up.suite.conditions.get("subject").map_or("", String::as_str);
-        let check = logs(case).find_map(failed_check).filter(|_| case.is_in(Bucket::CompilerCrash));
-        let assertion = check.map(|check| Self::Assertion(digest::short([subject, check])));
-        let needs = Needs::of(case, subject, &write_up.suite.oracle).map(Self::Needs);
-        let all = [Self::of_program(write_up), assertion, needs];
-        all.into_iter().flatten().collect()
+        let needs = Needs::of(&write_up.case, subject(write_up), &write_up.suite.oracle);
+        Self::sure(write_up).into_iter().chain(needs.map(Self::Needs)).collect()
     }
 
-    pub(crate) fn of_program(write_up: &WriteUp<'_>) -> Option<Self> {
+    /// Those that leave so little doubt that one program can stand for both causes.
+    pub(crate) fn sure(write_up: &WriteUp<'_>) -> Vec<Self> {
+        let case = &write_up.case;
+        let check = logs(case).find_map(failed_check).filter(|_| case.is_in(Bucket::CompilerCrash));
+        let assertion = check.map(|it| Self::Assertion(digest::short([subject(write_up), it])));
+        Self::of_program(write_up).into_iter().chain(assertion).collect()
+    }
+
+    fn of_program(write_up: &WriteUp<'_>) -> Option<Self> {
         let case = &write_up.case;
         let is_telling = !write_up.files.is_empty() && !case.is_missing_feature();
         let texts = write_up.files.iter().map(|(_, text)| without_name_numbers(text).into());
-        let subject = write_up.suite.conditions.get("subject").cloned().unwrap_or_default();
+        let subject = subject(write_up).to_owned();
         is_telling.then(|| Self::Program(digest::short(texts.chain([subject]))))
     }
 
@@ -95,6 +98,10 @@ impl Likeness {
 /// A generated program names each value that it prints by one word.
 fn without_label(line: &str) -> &str {
     line.split_once(' ').map_or(line, |(_, value)| value)
+}
+
+fn subject<'a>(write_up: &WriteUp<'a>) -> &'a str {
+    write_up.suite.conditions.get("subject").map_or("", String::as_str)
 }
 
 fn logs(case: &Case) -> impl Iterator<Item = &str> {

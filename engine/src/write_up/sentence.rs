@@ -50,10 +50,19 @@ pub(super) fn first_difference(case: &Case) -> Option<((&str, &str), usize)> {
 
 fn first_wrong_line(case: &Case) -> Option<String> {
     let ((actual, expected), number) = first_difference(case)?;
-    let are_quotable = [actual, expected].iter().all(is_quotable);
-    are_quotable.then(|| match case.is_in(Bucket::CallDiff) {
-        true => format!("In this case `{expected}` is sent, and what arrives is `{actual}`."),
-        false => format!("Its line {number} is `{actual}`, and should be `{expected}`."),
+    let is_call = case.is_in(Bucket::CallDiff);
+    Some(match [actual, expected].map(|line| is_quotable(&line)) {
+        [true, true] if is_call => {
+            format!("In this case `{expected}` is sent, and what arrives is `{actual}`.")
+        }
+        [true, true] => format!("Its line {number} is `{actual}`, and should be `{expected}`."),
+        [_, true] if actual.is_empty() && !is_call => {
+            format!("Its line {number} should be `{expected}`, and is missing.")
+        }
+        [true, _] if expected.is_empty() && !is_call => {
+            format!("Its line {number} is `{actual}`, and should not be there.")
+        }
+        _ => return None,
     })
 }
 
@@ -69,4 +78,21 @@ fn silence(case: &Case) -> Option<String> {
     let has_message = case.evidence.iter().any(|exhibit| matches!(exhibit, Exhibit::Log { .. }));
     (case.is_in(Bucket::CompileFail) && case.size.is_some() && !has_message)
         .then(|| "It gives no message, so its driver may hide a crash.".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_that_only_one_output_has_is_named() {
+        let sentence = |actual: &str, expected: &str| {
+            let mut case = Case::new("s/case", "", diffboard_manifest::Outcome::Diff);
+            case.evidence =
+                vec![Exhibit::outputs(("a", actual.as_bytes()), ("b", expected.as_bytes()))];
+            first_wrong_line(&case).unwrap()
+        };
+        assert_eq!(sentence("a\n", "a\nb\n"), "Its line 2 should be `b`, and is missing.");
+        assert_eq!(sentence("a\nb\n", "a\n"), "Its line 2 is `b`, and should not be there.");
+    }
 }

@@ -206,6 +206,9 @@ impl Report<'_> {
         let causes = count(accepted().filter(|cases| *cases > 0).count(), "cause");
         lines.push(match (edits.is_empty(), self.dry_run) {
             (true, _) => format!("Nothing to accept at {commit}."),
+            (false, false) if accepted().sum::<usize>() == 0 => {
+                format!("Updated {} at {commit}. Commit these files.", count(edits.len(), "ticket"))
+            }
             (false, true) => {
                 format!("Would accept {cases} with {causes} at {commit}. Nothing was written.")
             }

@@ -160,9 +160,8 @@ fn a_failure_of_a_group_is_reduced_as_a_group() {
     needs!("tcc");
     let script = "grep -q test_1 case.c && sed -i 's/, (long long)/&1 + /' case.c";
     let ticket = only_ticket(script, "topics = 'pointers'\ncount = 4");
-    assert!(
-        ticket.contains("each of its parts is right alone") && ticket.contains("test_0(void) {}")
-    );
+    assert!(ticket.contains("each of its parts is right alone"), "{ticket}");
+    assert!(ticket.contains("test_1(void)") && !ticket.contains("test_0"), "{ticket}");
     assert!(ticket.contains("reduced from") && program_lines(&ticket) <= 22, "{ticket}");
 }
 
@@ -187,6 +186,18 @@ fn a_refusal_is_reduced_though_its_message_names_a_temporary_file() {
     fi"#;
     let ticket = only_ticket(script, "topics = 'pointers'\ncount = 1");
     assert!(ticket.contains("reduced from") && program_lines(&ticket) <= 13, "{ticket}");
+}
+
+#[test]
+fn a_reduced_case_loses_what_its_generator_always_writes_and_stays_valid() {
+    needs!("tcc");
+    let script = "grep -q 'volatile char big' case.c && echo 'error: too big' >&2 && exit 1";
+    let ticket = only_ticket(script, "topics = 'variable-arrays'\ncount = 40");
+    assert!(ticket.contains("volatile char big") && !ticket.contains("while"), "{ticket}");
+    let program = ticket.split("```").find_map(|block| block.strip_prefix("c\n")).unwrap();
+    let (sandbox, check) =
+        (Sandbox::new(), "gcc -Werror -fsanitize=address,undefined a.c && ./a.out");
+    Ran::of(sandbox.write("a.c", program).program("sh").args(["-c", check])).exits(0);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use diffboard_manifest::{Bucket, Exhibit, Row, Side};
 
 use super::{Compiler, Observer, Pipeline, gist, steady_part};
 use crate::lab::{Observation, without_name_numbers};
-use crate::{ReduceBudget, Result};
+use crate::{Error, ReduceBudget, Result};
 
 /// About as much text as the reference compiles in the time that it takes to start and to link.
 const BATCH_BYTES: usize = 4000;
@@ -107,6 +107,26 @@ impl<'a, O: Observer> SameFailure<'a, O> {
     pub fn is_valid_and_fails(&self, candidate: &O::Case) -> Result<bool> {
         let valid = || self.pipeline.answers(self.observer, self.trusted(), &[candidate]);
         Ok(self.still_fails(candidate)? && (self.needs_reference() || valid()?[0].is_ok()))
+    }
+
+    /// A test of whether both compilers answer a candidate as they do this case. The candidate may
+    /// be invalid. The subject is asked first, since it is mostly the quicker.
+    pub fn as_it_is(&self, case: &O::Case) -> Result<impl Fn(&O::Case) -> Result<bool>> {
+        let ask = |compiler, case: &O::Case| {
+            Ok::<_, Error>(self.pipeline.answers(self.observer, compiler, &[case])?.remove(0))
+        };
+        let (wrong, right) = (ask(&self.level, case)?.ok(), ask(self.trusted(), case)?.ok());
+        Ok(move |candidate: &O::Case| {
+            let answer = ask(&self.level, candidate)?;
+            Ok(match &wrong {
+                Some(_) => answer.ok() == wrong && ask(self.trusted(), candidate)?.ok() == right,
+                None => {
+                    !self.needs_reference()
+                        && self.way.shared_with(&Way::of(&answer)) == self.way
+                        && ask(self.trusted(), candidate)?.is_ok()
+                }
+            })
+        })
     }
 
     /// Whether a valid program still fails.

@@ -13,7 +13,7 @@ use crate::verdict::NEEDS;
 use crate::{Error, ReduceBudget, Result, parallel};
 
 const TIME_FOR_A_CAUSE: Duration = Duration::from_secs(8);
-/// A suite's reductions may take twice as long as judging it did, or else this long.
+/// A suite's reductions may take four times as long as judging it did, or else this long.
 const LEAST_TIME_FOR_A_SUITE: Duration = Duration::from_secs(10);
 /// A source of this size is read as quickly as a reduced one.
 const SMALL_BYTES: usize = 120;
@@ -48,7 +48,7 @@ impl Project {
         }
         let listed = open.oracle.cases();
         let places: HashMap<&str, usize> = listed.iter().map(|it| &*it.name).zip(0..).collect();
-        let whole = ReduceBudget::in_passing(LEAST_TIME_FOR_A_SUITE.max(2 * judging_took));
+        let whole = ReduceBudget::in_passing(LEAST_TIME_FOR_A_SUITE.max(4 * judging_took));
         let reduce = |group: &Group<'_>| {
             let (case, index) = (group.leader(), places[group.leader().name()]);
             let budget = ReduceBudget::in_passing(TIME_FOR_A_CAUSE);

@@ -149,7 +149,10 @@ fn is_imported(suite: &Suite) -> bool {
 impl WriteUp<'_> {
     /// What is wrong, in a sentence or two. Backticks mark code.
     pub fn sentence(&self) -> String {
-        sentence::of(&self.case, self.suite, &self.names)
+        let encodings = self.files.iter().filter(|_| self.reduced.is_some());
+        let encodings = encodings.filter_map(|(name, text)| sentence::encoding(name, text));
+        let failure = sentence::of(&self.case, self.suite, &self.names);
+        Vec::from_iter([failure].into_iter().chain(encodings)).join(" ")
     }
 
     /// Each compiler's command, and its version if that is known.

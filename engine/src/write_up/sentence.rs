@@ -24,6 +24,17 @@ pub(super) fn of(case: &Case, suite: &Suite, names: &Names) -> String {
     Vec::from_iter(general.into_iter().chain(particular).chain(variation)).join(" ")
 }
 
+/// What a reader cannot see in a file's text, though it may be the cause.
+pub(super) fn encoding(name: &str, text: &str) -> Option<String> {
+    let what = match text {
+        _ if text.starts_with('\u{feff}') => "starts with a byte order mark",
+        _ if text.contains("\r\n") => "has CRLF line ends",
+        _ if !text.is_empty() && !text.ends_with('\n') => "has no final newline",
+        _ => return None,
+    };
+    Some(format!("`{name}` {what}."))
+}
+
 fn is_quotable(text: &&str) -> bool {
     (1..=LONGEST_QUOTED).contains(&text.len()) && !text.contains('`')
 }
@@ -83,6 +94,14 @@ fn silence(case: &Case) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_encoding_that_cannot_be_seen_is_named() {
+        assert_eq!(encoding("a.c", "\u{feff}x\n").unwrap(), "`a.c` starts with a byte order mark.");
+        assert_eq!(encoding("a.c", "x\r\n").unwrap(), "`a.c` has CRLF line ends.");
+        assert_eq!(encoding("a.c", "x").unwrap(), "`a.c` has no final newline.");
+        assert_eq!(encoding("a.c", "x\n"), None);
+    }
 
     #[test]
     fn a_line_that_only_one_output_has_is_named() {

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use bstr::ByteSlice;
 
-use super::unused::{without_last_statement, without_unused};
+use super::edits::{without_last_statement, without_unused};
+use super::simplify::simplified;
 use crate::differential::{Joint, Jointly, Observer, Pipeline, Program, SameFailure};
 use crate::oracle::Reduced;
 use crate::{Error, ReduceBudget, Result};
@@ -54,6 +55,8 @@ pub struct Reduction<'r, O> {
     pub pipeline: &'r Pipeline<'r>,
     pub observer: &'r O,
     pub signature: &'r str,
+    /// The time in which the program's text may be simplified too.
+    pub simplify_within: Option<&'r ReduceBudget>,
 }
 
 impl<O: Observer<Case: Clone>> Reduction<'_, O> {
@@ -65,8 +68,7 @@ impl<O: Observer<Case: Clone>> Reduction<'_, O> {
         ending: &str,
     ) -> Result<Reduced> {
         let [whole, smallest] = [whole, smallest].map(|case| self.joint(vec![case.clone()]));
-        let trimmed = trimmed(&failure.seen_by(&Jointly(self.observer)), smallest.clone())?;
-        self.result(&whole, &[trimmed, smallest], ending)
+        self.finish(&failure.seen_by(&Jointly(self.observer)), &whole, smallest, ending)
     }
 
     /// For a case that does not fail alone. If some cases of its batch fail together, `shrink` is
@@ -104,8 +106,23 @@ impl<O: Observer<Case: Clone>> Reduction<'_, O> {
             })?;
             group[place] = smaller;
         }
-        let (smallest, ending) = (self.joint(group), budget.finish());
-        self.result(&whole, &[trimmed(&failure, smallest.clone())?, smallest], ending)
+        self.finish(&failure, &whole, self.joint(group), budget.finish())
+    }
+
+    /// Edits the text of the `smallest` form that the generator has.
+    fn finish(
+        &self,
+        failure: &SameFailure<'_, Jointly<'_, O>>,
+        whole: &Joint<O::Case>,
+        smallest: Joint<O::Case>,
+        ending: &str,
+    ) -> Result<Reduced> {
+        let mut forms = vec![trimmed(failure, smallest.clone())?, smallest];
+        if let Some(budget) = self.simplify_within.filter(|_| ending.is_empty()) {
+            let lab = self.pipeline.executor.context.lab();
+            forms.splice(..0, simplified(lab, failure, &forms[0], budget)?);
+        }
+        self.result(whole, &forms, ending)
     }
 
     fn joint(&self, cases: Vec<O::Case>) -> Joint<O::Case> {

@@ -42,10 +42,16 @@ pub(super) struct Guard<'a> {
 }
 
 impl<'a> Guard<'a> {
-    /// Refuses an original that does not pass the guard itself.
-    pub(super) fn new(lab: &'a Lab, original: &Program) -> Result<Self> {
+    /// Allows the warnings that the original has.
+    pub(super) fn tolerating(lab: &'a Lab, original: &Program) -> Result<Self> {
         let mut guard = Self { lab, tolerated: BTreeSet::new() };
         guard.tolerated = warnings(&guard.gcc(original, WARNED)?.1);
+        Ok(guard)
+    }
+
+    /// The same, but refuses an original that does not pass the guard itself.
+    pub(super) fn new(lab: &'a Lab, original: &Program) -> Result<Self> {
+        let guard = Self::tolerating(lab, original)?;
         match guard.objection(original)? {
             None => Ok(guard),
             Some(objection) => Err(Error::usage(format!(
@@ -55,10 +61,15 @@ impl<'a> Guard<'a> {
         }
     }
 
-    pub(super) fn objection(&self, program: &Program) -> Result<Option<String>> {
+    /// The quick part of [`Self::objection`].
+    pub(super) fn new_warning(&self, program: &Program) -> Result<Option<String>> {
         let (_, warned) = self.gcc(program, WARNED)?;
-        if !warnings(&warned).is_subset(&self.tolerated) {
-            return Ok(Some(warned.log()));
+        Ok((!warnings(&warned).is_subset(&self.tolerated)).then(|| warned.log()))
+    }
+
+    pub(super) fn objection(&self, program: &Program) -> Result<Option<String>> {
+        if let Some(warning) = self.new_warning(program)? {
+            return Ok(Some(warning));
         }
         let mut runs = Vec::new();
         for flags in [OPTIMISED, SANITIZED] {

@@ -1,9 +1,10 @@
 //! Shrinks C programs, without letting them slide into undefined behaviour: any text with cvise and
-//! a guard, and a generated program by edits that are safe in themselves.
+//! a guard, and a generated program by edits of our own.
 
 mod cvise;
+mod edits;
 pub mod generated;
 mod guard;
-mod unused;
+mod simplify;
 
 pub use cvise::{Shrunk, shrink};

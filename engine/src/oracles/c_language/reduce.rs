@@ -20,7 +20,12 @@ impl CLanguage<'_> {
         budget: &ReduceBudget,
     ) -> Result<Reduced> {
         let (whole, observer) = (&self.case(index), self.observer());
-        let reduction = Reduction { pipeline: &self.pipeline, observer: &observer, signature };
+        let reduction = Reduction {
+            pipeline: &self.pipeline,
+            observer: &observer,
+            signature,
+            simplify_within: Some(budget),
+        };
         let limit = Limit::Until(&|| budget.is_spent());
         let Some(failure) = SameFailure::of(&self.pipeline, &observer, whole)? else {
             let batch = Vec::from_iter(self.batch_of(index).into_iter().map(|it| self.case(it)));

@@ -115,7 +115,8 @@ impl Oracle for COptimiser<'_> {
 
     fn reduce(&self, index: usize, signature: &str, budget: &ReduceBudget) -> Result<Reduced> {
         let (whole, observer) = (self.corpus.program(index), &Checkpoints::UNEXPLAINED);
-        let reduction = Reduction { pipeline: &self.pipeline, observer, signature };
+        let reduction =
+            Reduction { pipeline: &self.pipeline, observer, signature, simplify_within: None };
         let limit = Limit::Until(&|| budget.is_spent());
         let Some(failure) = SameFailure::of(&self.pipeline, observer, &whole)? else {
             let batch =

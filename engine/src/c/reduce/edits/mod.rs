@@ -1,12 +1,13 @@
-//! Edits that take out of a C program what plays no part in it. Unlike cvise's, none brings in
-//! undefined behaviour, so they need no guard. A few give a text that does not compile.
+//! Edits that make a C program shorter. A few give a text that does not compile.
 
 mod names;
+mod simpler;
 mod statements;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use bstr::ByteSlice;
 use tree_sitter::Node;
 
 use crate::c::syntax::{children, parse};
@@ -20,7 +21,8 @@ pub struct Edit {
     pub program: Program,
 }
 
-/// The program without what nothing refers to, one thing at a time.
+/// The program without what nothing refers to, one thing at a time. None of these brings in
+/// undefined behaviour, so they need no guard.
 pub fn without_unused(program: &Program) -> Vec<Edit> {
     let mut edits = unused_headers(program);
     for place in 0..program.files.len() {
@@ -36,6 +38,21 @@ pub fn without_unused(program: &Program) -> Vec<Edit> {
 pub fn without_last_statement(program: &Program) -> Option<Program> {
     let edits = edits_of(program, 0, |file| Vec::from_iter(file.last_statement()));
     edits.into_iter().next().map(|edit| edit.program)
+}
+
+/// The program with something simpler in place of one of its parts. These need a guard.
+pub fn simplifications(program: &Program) -> Vec<Edit> {
+    let in_file = |place: usize| {
+        // The same words may stand in several places, and give way to several things.
+        let named = move |mut edit: Edit| {
+            let [old, new] = [program, &edit.program].map(|it| it.files[place].1.lines());
+            let changed = old.zip(new).find(|(old, new)| old != new).unwrap_or_default().1;
+            edit.name += &format!("\n{}", changed.as_bstr());
+            edit
+        };
+        edits_of(program, place, |file| file.simplifications()).into_iter().map(named)
+    };
+    (0..program.files.len()).flat_map(in_file).collect()
 }
 
 /// Ranges that do not overlap, each with the text to put there.

@@ -1,0 +1,102 @@
+//! Finds the parts of a program that can give way to something simpler. These edits may change
+//! what it means.
+
+use tree_sitter::Node;
+
+use super::{Change, File, descendants};
+use crate::c::syntax::children;
+
+/// Expressions that bind as tightly as one in parentheses.
+const TIGHT: [&str; 6] = [
+    "call_expression",
+    "field_expression",
+    "identifier",
+    "number_literal",
+    "parenthesized_expression",
+    "subscript_expression",
+];
+
+impl<'t> File<'t> {
+    /// The outer parts come first.
+    pub(super) fn simplifications(&self) -> Vec<Change> {
+        let mut changes = Vec::new();
+        for node in descendants(self.root).into_iter().filter(|it| !it.has_error()) {
+            let Some(parent) = node.parent() else { continue };
+            let with = |text: &str| vec![(node.byte_range(), text.to_owned())];
+            changes.extend(self.removal(node, parent));
+            // An argument's cast gives it the type that `printf` expects.
+            if node.kind() == "cast_expression" && parent.kind() == "argument_list" {
+                continue;
+            }
+            if node.kind().ends_with("_expression") && !is_statement(parent) {
+                changes.extend(["0", "1"].map(with));
+            }
+            changes.extend(self.substitutes(node, parent).into_iter().map(with));
+        }
+        changes
+    }
+
+    fn removal(&self, node: Node<'t>, parent: Node<'t>) -> Option<Change> {
+        let is_optional = match node.kind() {
+            "attribute_specifier" | "declaration" | "field_declaration" | "type_qualifier" => true,
+            "preproc_call" | "preproc_def" | "preproc_include" => true,
+            "storage_class_specifier" => parent.kind() != "function_definition",
+            "return_statement" => false,
+            _ => is_statement(node) && parent.kind() == "compound_statement",
+        };
+        let is_comma = |it: &Node<'_>| it.kind() == ",";
+        let range = if is_optional {
+            let rest = self.text[node.end_byte()..].trim_start_matches(' ');
+            node.start_byte()..self.text.len() - rest.len()
+        } else if !matches!(parent.kind(), "declaration" | "initializer_list") {
+            return None;
+        } else if let Some(comma) = node.prev_sibling().filter(is_comma) {
+            comma.start_byte()..node.end_byte()
+        } else {
+            node.start_byte()..node.next_sibling().filter(is_comma)?.next_sibling()?.start_byte()
+        };
+        Some(vec![(range, String::new())])
+    }
+
+    /// The texts of the parts that can stand in a node's place.
+    fn substitutes(&self, node: Node<'t>, parent: Node<'t>) -> Vec<&'t str> {
+        let is_operand = parent.kind().ends_with("_expression");
+        let suits = |(place, part): &(usize, Node<'_>)| match node.kind() {
+            "do_statement" | "for_statement" | "if_statement" | "labeled_statement"
+            | "while_statement" => is_statement(*part),
+            "init_declarator" => *place == 0,
+            "initializer_list" | "parenthesized_declarator" | "pointer_declarator" => true,
+            "parenthesized_expression" => {
+                !is_statement(parent) && (!is_operand || TIGHT.contains(&part.kind()))
+            }
+            "call_expression" | "field_expression" | "subscript_expression" => false,
+            kind => kind.ends_with("_expression") && part.kind() != "type_descriptor",
+        };
+        let parts = children(node).into_iter().enumerate().filter(suits);
+        parts.map(|(_, part)| self.text_of(part)).collect()
+    }
+}
+
+fn is_statement(node: Node<'_>) -> bool {
+    node.kind().ends_with("_statement")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::simplifications;
+    use crate::differential::Program;
+
+    #[test]
+    fn each_edit_takes_out_one_part_and_has_its_own_name() {
+        let edits = simplifications(&Program::new("case.c", "static int a = -(b + b), *c;\n"));
+        let texts = edits.iter().map(|it| str::from_utf8(it.program.main_source()).unwrap());
+        let expected = "|int a = -(b + b), *c;|static int *c;|static int a, *c;\
+            |static int a = -(b + b);|static int a = -(b + b), c;|static int a = 0, *c;\
+            |static int a = 1, *c;|static int a = (b + b), *c;|static int a = -0, *c;\
+            |static int a = -1, *c;|static int a = -(0), *c;|static int a = -(1), *c;\
+            |static int a = -(b), *c;|static int a = -(b), *c;";
+        assert_eq!(Vec::from_iter(texts.map(str::trim_end)).join("|"), expected);
+        let names = std::collections::HashSet::<_>::from_iter(edits.iter().map(|it| &it.name));
+        assert_eq!(names.len(), edits.len() - 1, "only the last two give one text");
+    }
+}

@@ -201,6 +201,14 @@ fn a_reduced_case_loses_what_its_generator_always_writes_and_stays_valid() {
 }
 
 #[test]
+fn a_ticket_names_line_ends_that_cannot_be_seen() {
+    needs!("tcc");
+    let script = "grep -q \"$(printf '\\r')\" case.c && echo 'error: stray byte' >&2 && exit 1";
+    let ticket = only_ticket(script, "topics = 'literals'\ncount = 40");
+    assert!(ticket.contains("`case.c` has CRLF line ends."), "{ticket}");
+}
+
+#[test]
 fn a_reduced_case_defines_only_the_macros_that_it_uses() {
     let sandbox = faulty("gcc", r"s/^#define V[_0-9]*\(.*/& extra/");
     let keys = "topics = 'preprocessor'\nwithout = 'gnu,c23'\ncount = 12";

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use bstr::ByteSlice;
+use diffboard_manifest::Exhibit;
 
 use super::edits::{without_last_statement, without_unused};
 use super::simplify::simplified;
@@ -145,6 +146,12 @@ impl<O: Observer<Case: Clone>> Reduction<'_, O> {
                 break (form.unwrap_or(whole), verdict);
             }
         };
+        // A manifest has plain line ends and no byte order mark, but those may be what fails.
+        if verdict.is_finding() {
+            let files = shown.program.files.iter();
+            let exact = files.map(|(name, text)| Exhibit::source(name, &*text.to_str_lossy()));
+            verdict = verdict.without_sources().evidence(exact);
+        }
         // A manifest keeps no output that varies, but a reader needs one.
         if verdict.varies() {
             verdict = verdict.evidence(pipeline.wrong_output(&observer, shown)?);

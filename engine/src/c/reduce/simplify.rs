@@ -19,7 +19,8 @@ pub(super) fn simplified<O: Observer<Case: Clone>>(
     joint: &Joint<O::Case>,
     budget: &ReduceBudget,
 ) -> Result<Option<Joint<O::Case>>> {
-    if joint.program.goal != Goal::Run || budget.is_spent() {
+    // The guard cannot tell when two source files come to disagree about a type.
+    if joint.program.goal != Goal::Run || joint.program.sources.len() > 1 || budget.is_spent() {
         return Ok(None);
     }
     let with = |program: &Program| Joint { program: program.clone(), cases: joint.cases.clone() };

@@ -40,19 +40,16 @@ pub fn without_last_statement(program: &Program) -> Option<Program> {
     edits.into_iter().next().map(|edit| edit.program)
 }
 
-/// The program with something simpler in place of one of its parts. These need a guard.
+/// The program with something simpler in place of a part of its main file. These need a guard.
 pub fn simplifications(program: &Program) -> Vec<Edit> {
-    let in_file = |place: usize| {
-        // The same words may stand in several places, and give way to several things.
-        let named = move |mut edit: Edit| {
-            let [old, new] = [program, &edit.program].map(|it| it.files[place].1.lines());
-            let changed = old.zip(new).find(|(old, new)| old != new).unwrap_or_default().1;
-            edit.name += &format!("\n{}", changed.as_bstr());
-            edit
-        };
-        edits_of(program, place, |file| file.simplifications()).into_iter().map(named)
-    };
-    (0..program.files.len()).flat_map(in_file).collect()
+    let mut edits = edits_of(program, 0, |file| file.simplifications());
+    // The same words may stand in several places, and give way to several things.
+    for edit in &mut edits {
+        let [old, new] = [program, &edit.program].map(|it| it.main_source().lines());
+        let (_, changed) = old.zip(new).find(|(old, new)| old != new).unwrap_or_default();
+        edit.name += &format!("\n{}", changed.as_bstr());
+    }
+    edits
 }
 
 /// Ranges that do not overlap, each with the text to put there.

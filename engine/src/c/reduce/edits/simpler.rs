@@ -19,8 +19,12 @@ const TIGHT: [&str; 6] = [
 impl<'t> File<'t> {
     /// The outer parts come first.
     pub(super) fn simplifications(&self) -> Vec<Change> {
-        let mut changes = Vec::new();
-        for node in descendants(self.root).into_iter().filter(|it| !it.has_error()) {
+        let (mut changes, mut nodes) = (Vec::new(), descendants(self.root));
+        // The tree is no guide to a line with an extension that the parser lacks.
+        let unread = nodes.iter().filter(|it| it.is_error() || it.is_missing());
+        let unread = Vec::from_iter(unread.map(|it| it.start_position().row));
+        nodes.retain(|it| !it.has_error() && !unread.contains(&it.start_position().row));
+        for node in nodes {
             let Some(parent) = node.parent() else { continue };
             let with = |text: &str| vec![(node.byte_range(), text.to_owned())];
             changes.extend(self.removal(node, parent));
@@ -38,8 +42,12 @@ impl<'t> File<'t> {
 
     fn removal(&self, node: Node<'t>, parent: Node<'t>) -> Option<Change> {
         let is_optional = match node.kind() {
-            "attribute_specifier" | "declaration" | "field_declaration" | "type_qualifier" => true,
-            "preproc_call" | "preproc_def" | "preproc_include" => true,
+            "attribute_specifier" | "declaration" | "field_declaration" => true,
+            "preproc_call" | "preproc_def" | "preproc_if" | "preproc_ifdef" | "preproc_include" => {
+                true
+            }
+            // The parameters may be those of a function in the library.
+            "type_qualifier" => parent.kind() != "parameter_declaration",
             "storage_class_specifier" => parent.kind() != "function_definition",
             "return_statement" => false,
             _ => is_statement(node) && parent.kind() == "compound_statement",
@@ -85,6 +93,15 @@ fn is_statement(node: Node<'_>) -> bool {
 mod tests {
     use super::super::simplifications;
     use crate::differential::Program;
+
+    #[test]
+    fn a_prototypes_qualifiers_and_a_line_that_is_not_understood_stay() {
+        let text = "int puts(const char *);\nvoid f(void **p) {\n    goto *(p[0]);\n}\n";
+        for edit in simplifications(&Program::new("case.c", text)) {
+            let text = str::from_utf8(edit.program.main_source()).unwrap();
+            assert!(text.contains("goto *(p[0]);") && !text.contains("puts(char"), "{text}");
+        }
+    }
 
     #[test]
     fn each_edit_takes_out_one_part_and_has_its_own_name() {

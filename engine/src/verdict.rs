@@ -266,6 +266,18 @@ impl Verdict {
         self
     }
 
+    /// Shows each source that is among `files` with its own line ends and byte order mark.
+    pub(crate) fn with_exact_sources(mut self, files: &[(String, Vec<u8>)]) -> Self {
+        for exhibit in &mut self.case.evidence {
+            if let Exhibit::Source { name, text } = exhibit
+                && let Some((_, exact)) = files.iter().find(|(own, _)| own == name)
+            {
+                *text = String::from_utf8_lossy(exact).into_owned().into();
+            }
+        }
+        self
+    }
+
     /// The verdict so far. Its id and input are not filled in yet.
     pub fn case(&self) -> &Case {
         &self.case

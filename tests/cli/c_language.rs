@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use diffboard_engine::oracles::c_language::generator::{
     Case, Construct, Constructs, Dialect, Sources, TOPICS, Topic,
 };
+use diffboard_engine::store::Store;
 use serde_json::Value;
 
 use crate::needs;
@@ -148,6 +149,11 @@ fn only_ticket(script: &str, keys: &str) -> String {
         "[suite.c]\noracle = 'c-language'\nsubject = '{checkout}/faulty'\nreference = 'tcc'";
     sandbox.gcc_project(&format!("{suite}\nwithout = 'c11,c23'\n{keys}\n")).commit("Start");
     let accepted = sandbox.run("accept --jobs 1").exits(0).says("with 1 cause");
+    // The commands of the whole case may name files that the reduced one lacks.
+    let store = Store::at(sandbox.path("diffboard-data"));
+    let signature = accepted.stdout.split(['/', '.']).nth(1).unwrap();
+    let (_, example) = store.examples(signature).remove(0);
+    assert!(example.commands.len() == 2 && example.case.size.is_some(), "{example:?}");
     sandbox.read(accepted.stdout.split_once(": ").unwrap().0)
 }
 

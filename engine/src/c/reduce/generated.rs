@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use bstr::ByteSlice;
-use diffboard_manifest::Exhibit;
 
 use super::edits::{without_last_statement, without_unused};
 use super::simplify::simplified;
@@ -147,11 +146,7 @@ impl<O: Observer<Case: Clone>> Reduction<'_, O> {
             }
         };
         // A manifest has plain line ends and no byte order mark, but those may be what fails.
-        if verdict.is_finding() {
-            let files = shown.program.files.iter();
-            let exact = files.map(|(name, text)| Exhibit::source(name, &*text.to_str_lossy()));
-            verdict = verdict.without_sources().evidence(exact);
-        }
+        verdict = verdict.with_exact_sources(&shown.program.files);
         // A manifest keeps no output that varies, but a reader needs one.
         if verdict.varies() {
             verdict = verdict.evidence(pipeline.wrong_output(&observer, shown)?);

@@ -1,5 +1,7 @@
 //! Finds the parts of a program that can give way to something simpler. These edits may change
-//! what it means.
+//! what it means, so they avoid the kinds of undefined behaviour that the guard cannot see.
+
+use std::iter::successors;
 
 use tree_sitter::Node;
 
@@ -32,12 +34,35 @@ impl<'t> File<'t> {
             if node.kind() == "cast_expression" && parent.kind() == "argument_list" {
                 continue;
             }
-            if node.kind().ends_with("_expression") && !is_statement(parent) {
+            if node.kind().ends_with("_expression")
+                && !is_statement(parent)
+                && !self.is_address(node)
+            {
                 changes.extend(["0", "1"].map(with));
             }
             changes.extend(self.substitutes(node, parent).into_iter().map(with));
         }
         changes
+    }
+
+    /// Whether it is a part of what is cast to a pointer, where a number would point to nothing.
+    fn is_address(&self, node: Node<'t>) -> bool {
+        let casts =
+            successors(node.parent(), Node::parent).filter(|it| it.kind() == "cast_expression");
+        casts
+            .filter_map(|it| it.child_by_field_name("type"))
+            .any(|it| self.text_of(it).contains('*'))
+    }
+
+    /// Whether a statement starts or ends a `va_list`, or gives a variable its first value.
+    fn is_needed(&self, statement: Node<'t>) -> bool {
+        let stored = |it: Node<'t>| {
+            let store = it.named_child(0).filter(|it| it.kind() == "assignment_expression")?;
+            self.text_of(store).split(['.', '[', ' ']).next()
+        };
+        let mut earlier = successors(statement.prev_sibling(), Node::prev_sibling);
+        self.text_of(statement).starts_with("va_")
+            || stored(statement).is_some_and(|name| earlier.all(|it| stored(it) != Some(name)))
     }
 
     fn removal(&self, node: Node<'t>, parent: Node<'t>) -> Option<Change> {
@@ -47,10 +72,14 @@ impl<'t> File<'t> {
                 true
             }
             // The parameters may be those of a function in the library.
-            "type_qualifier" => parent.kind() != "parameter_declaration",
+            "type_qualifier" => {
+                self.text_of(node) == "const" && parent.kind() != "parameter_declaration"
+            }
             "storage_class_specifier" => parent.kind() != "function_definition",
             "return_statement" => false,
-            _ => is_statement(node) && parent.kind() == "compound_statement",
+            _ => {
+                is_statement(node) && parent.kind() == "compound_statement" && !self.is_needed(node)
+            }
         };
         let is_comma = |it: &Node<'_>| it.kind() == ",";
         let range = if is_optional {
@@ -72,7 +101,7 @@ impl<'t> File<'t> {
         let suits = |(place, part): &(usize, Node<'_>)| match node.kind() {
             "do_statement" | "for_statement" | "if_statement" | "labeled_statement"
             | "while_statement" => is_statement(*part),
-            "init_declarator" => *place == 0,
+            "init_declarator" => *place == 0 && parent.parent() == Some(self.root),
             "initializer_list" | "parenthesized_declarator" | "pointer_declarator" => true,
             "parenthesized_expression" => {
                 !is_statement(parent) && (!is_operand || TIGHT.contains(&part.kind()))
@@ -95,11 +124,23 @@ mod tests {
     use crate::differential::Program;
 
     #[test]
-    fn a_prototypes_qualifiers_and_a_line_that_is_not_understood_stay() {
-        let text = "int puts(const char *);\nvoid f(void **p) {\n    goto *(p[0]);\n}\n";
+    fn what_the_guard_cannot_vouch_for_stays() {
+        let lines = [
+            "_Atomic int n;",
+            "struct S s = make(), t;",
+            "t.m = s.m;",
+            "va_start(list, p);",
+            "*(char *)(p + 1);",
+            "goto *(p[0]);",
+        ];
+        let text =
+            format!("int puts(const char *);\nvoid f(void **p) {{\n{}\n}}\n", lines.join("\n"));
         for edit in simplifications(&Program::new("case.c", text)) {
             let text = str::from_utf8(edit.program.main_source()).unwrap();
-            assert!(text.contains("goto *(p[0]);") && !text.contains("puts(char"), "{text}");
+            let has = |part: &&str| text.contains(part);
+            let unsound = ["puts(char", "\nint n;", "S s,", " t;\nva_", "*)0", "*)(0)"];
+            assert!(!unsound.iter().any(has), "{text}");
+            assert!(["va_start(", "goto *(p[0]);"].iter().all(has), "{text}");
         }
     }
 

@@ -106,6 +106,7 @@ impl<'t> File<'t> {
             "parenthesized_expression" => {
                 !is_statement(parent) && (!is_operand || TIGHT.contains(&part.kind()))
             }
+            "assignment_expression" => !self.is_needed(parent),
             "call_expression" | "field_expression" | "subscript_expression" => false,
             kind => kind.ends_with("_expression") && part.kind() != "type_descriptor",
         };
@@ -138,7 +139,7 @@ mod tests {
         for edit in simplifications(&Program::new("case.c", text)) {
             let text = str::from_utf8(edit.program.main_source()).unwrap();
             let has = |part: &&str| text.contains(part);
-            let unsound = ["puts(char", "\nint n;", "S s,", " t;\nva_", "*)0", "*)(0)"];
+            let unsound = ["puts(char", "\nint n;", "S s,", " t;\nva_", "\ns.m;", "*)0", "*)(0)"];
             assert!(!unsound.iter().any(has), "{text}");
             assert!(["va_start(", "goto *(p[0]);"].iter().all(has), "{text}");
         }

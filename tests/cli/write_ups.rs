@@ -161,7 +161,7 @@ fn a_ticket_shows_a_case_that_still_fails_and_keeps_what_its_author_wrote() {
     assert!(accept(&sandbox)[0].0.contains("return 1;"));
     record(&sandbox, ". a2 a3");
     sandbox.run("accept").says("Updated 1 ticket at");
-    let text = accept(&sandbox).remove(0).0;
+    let text = sandbox.read("diffboard-tickets/a.md");
     assert!(text.contains("return 2;") && !text.contains("return 1;"), "{text}");
 
     sandbox.write("diffboard-tickets/a.md", text.replace("## The case", "My note.\n\n## The case"));

@@ -198,12 +198,18 @@ fn a_refusal_is_reduced_though_its_message_names_a_temporary_file() {
 fn a_reduced_case_loses_what_its_generator_always_writes_and_stays_valid() {
     needs!("tcc");
     let script = "grep -q 'volatile char big' case.c && echo 'error: too big' >&2 && exit 1";
-    let ticket = only_ticket(script, "topics = 'variable-arrays'\ncount = 40");
-    assert!(ticket.contains("volatile char big") && !ticket.contains("while"), "{ticket}");
-    let program = ticket.split("```").find_map(|block| block.strip_prefix("c\n")).unwrap();
-    let (sandbox, check) =
-        (Sandbox::new(), "gcc -Werror -fsanitize=address,undefined a.c && ./a.out");
-    Ran::of(sandbox.write("a.c", program).program("sh").args(["-c", check])).exits(0);
+    let sandbox = Sandbox::new();
+    sandbox.script("faulty", &format!("{script}\nexec tcc \"$@\""));
+    let suite =
+        "[suite.c]\noracle = 'c-language'\nsubject = '{checkout}/faulty'\nreference = 'tcc'";
+    let keys = "without = 'c11,c23'\ntopics = 'variable-arrays'\ncount = 6";
+    sandbox.gcc_project(&format!("{suite}\n{keys}\n")).commit("Start");
+    sandbox.run("reduce c/variable-arrays-20260830-r83 --out small").exits(0);
+    let program = sandbox.read("small/case.c");
+    assert!(program.contains("volatile char big") && !program.contains("while"), "{program}");
+    // The same edits could shorten the array, and leave a store past its end.
+    let check = "gcc -Werror -fsanitize=address,undefined small/case.c && ./a.out";
+    Ran::of(sandbox.program("sh").args(["-c", check])).exits(0);
 }
 
 #[test]

@@ -9,8 +9,6 @@ use crate::lab::Lab;
 use crate::{ReduceBudget, Result};
 
 const PASSES: usize = 2;
-/// How many of the last steps are put to the sanitizers, which cost more than all other tries.
-const MOST_GUARDED: usize = 3;
 
 /// The simplest form to which both compilers answer as they do to `joint`.
 pub(super) fn simplified<O: Observer<Case: Clone>>(
@@ -25,32 +23,44 @@ pub(super) fn simplified<O: Observer<Case: Clone>>(
     }
     let with = |program: &Program| Joint { program: program.clone(), cases: joint.cases.clone() };
     let (guard, is_unchanged) = (Guard::tolerating(lab, &joint.program)?, failure.as_it_is(joint)?);
-    let holds = |it: &Program| Ok(is_unchanged(&with(it))? && guard.new_warning(it)?.is_none());
-    let (mut steps, mut refused) = (Vec::<Program>::new(), HashSet::new());
+    let quick = |it: &Program| Ok(is_unchanged(&with(it))? && guard.new_warning(it)?.is_none());
+    let sure = |it: &Program| Ok(is_unchanged(&with(it))? && guard.objection(it)?.is_none());
+    // The sanitizers cost more than all else, and seldom object, so at first they see only the result.
+    let mut simplest = search(&joint.program, budget, quick)?;
+    budget.finish();
+    if let Some(program) = &simplest
+        && guard.objection(program)?.is_some()
+    {
+        simplest = search(&joint.program, budget, sure)?;
+        budget.finish();
+    }
+    Ok(simplest.as_ref().map(with))
+}
+
+/// Takes each edit that `holds`, if any does.
+fn search(
+    start: &Program,
+    budget: &ReduceBudget,
+    holds: impl Fn(&Program) -> Result<bool>,
+) -> Result<Option<Program>> {
+    let mut simplest = None;
     // One edit may free another that was refused before it.
     for _ in 0..PASSES {
-        let before = steps.len();
+        let (mut refused, mut has_changed) = (HashSet::new(), false);
         'pass: loop {
-            let last = steps.last().unwrap_or(&joint.program);
+            let last = simplest.as_ref().unwrap_or(start);
             for edit in without_unused(last).into_iter().chain(simplifications(last)) {
                 if !refused.contains(&edit.name) && budget.accepts(|| holds(&edit.program))? {
-                    steps.push(edit.program);
+                    (simplest, has_changed) = (Some(edit.program), true);
                     continue 'pass;
                 }
                 refused.insert(edit.name);
             }
             break;
         }
-        if steps.len() == before {
+        if !has_changed {
             break;
         }
-        refused.clear();
     }
-    budget.finish();
-    for step in steps.iter().rev().take(MOST_GUARDED) {
-        if guard.objection(step)?.is_none() {
-            return Ok(Some(with(step)));
-        }
-    }
-    Ok(None)
+    Ok(simplest)
 }

@@ -141,13 +141,19 @@ fn a_wrong_result_is_named_after_its_construct_and_reduced() {
     assert!(reduced.contains(" ... ") && reduced.lines().count() <= 8, "{reduced}");
 }
 
-/// The ticket that `accept` writes for the one cause of a subject with this script.
-fn only_ticket(script: &str, keys: &str) -> String {
+/// A project whose subject runs this script and then tcc, which is its reference.
+fn faulty_tcc_project(script: &str, keys: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.script("faulty", &format!("{script}\nexec tcc \"$@\""));
     let suite =
         "[suite.c]\noracle = 'c-language'\nsubject = '{checkout}/faulty'\nreference = 'tcc'";
     sandbox.gcc_project(&format!("{suite}\nwithout = 'c11,c23'\n{keys}\n")).commit("Start");
+    sandbox
+}
+
+/// The ticket that `accept` writes for the one cause of a subject with this script.
+fn only_ticket(script: &str, keys: &str) -> String {
+    let sandbox = faulty_tcc_project(script, keys);
     let accepted = sandbox.run("accept --jobs 1").exits(0).says("with 1 cause");
     // The commands of the whole case may name files that the reduced one lacks.
     let store = Store::at(sandbox.path("diffboard-data"));
@@ -198,12 +204,7 @@ fn a_refusal_is_reduced_though_its_message_names_a_temporary_file() {
 fn a_reduced_case_loses_what_its_generator_always_writes_and_stays_valid() {
     needs!("tcc");
     let script = "grep -q 'volatile char big' case.c && echo 'error: too big' >&2 && exit 1";
-    let sandbox = Sandbox::new();
-    sandbox.script("faulty", &format!("{script}\nexec tcc \"$@\""));
-    let suite =
-        "[suite.c]\noracle = 'c-language'\nsubject = '{checkout}/faulty'\nreference = 'tcc'";
-    let keys = "without = 'c11,c23'\ntopics = 'variable-arrays'\ncount = 6";
-    sandbox.gcc_project(&format!("{suite}\n{keys}\n")).commit("Start");
+    let sandbox = faulty_tcc_project(script, "topics = 'variable-arrays'\ncount = 6");
     sandbox.run("reduce c/variable-arrays-20260830-r83 --out small").exits(0);
     let program = sandbox.read("small/case.c");
     assert!(program.contains("volatile char big") && !program.contains("while"), "{program}");

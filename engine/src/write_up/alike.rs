@@ -216,33 +216,34 @@ mod tests {
         assert_eq!(entries, [vec![0, 1], vec![2]]);
     }
 
-    #[test]
-    fn refusals_are_one_entry_if_they_share_their_message_and_a_need() {
-        let cause = |(place, (message, needs)): (usize, (&str, &str))| {
+    /// The entries of causes that each have a message, and a need for each letter.
+    fn by_message(
+        bucket: Bucket,
+        prefix: fn(usize) -> String,
+        causes: &[(&str, &str)],
+    ) -> Vec<Vec<usize>> {
+        let cause = |(place, (message, needs)): (usize, &(&str, &str))| {
             let mut case = Case::new("s/case", "", diffboard_manifest::Outcome::Error);
-            case.bucket = Some(Bucket::CompileFail.to_string());
+            case.bucket = Some(bucket.to_string());
             case.tags = needs.chars().map(|it| format!("{NEEDS}{it}")).collect();
-            case.evidence = vec![Exhibit::log("message", format!("a.c:{place}: error: {message}"))];
+            case.evidence = vec![Exhibit::log("message", prefix(place) + message)];
             (place, Vec::from_iter(Needs::of(&case, "mycc", "c-language").map(Likeness::Needs)))
         };
+        join_alike(causes.iter().enumerate().map(cause))
+    }
+
+    #[test]
+    fn refusals_are_one_entry_if_they_share_their_message_and_a_need() {
         let causes = [("bad v1", "ab"), ("bad v2", "ac"), ("worse", "ab"), ("bad v1", "d")];
-        assert_eq!(
-            join_alike(causes.into_iter().enumerate().map(cause)),
-            [vec![0, 1], vec![2], vec![3]]
-        );
+        let entries = by_message(Bucket::CompileFail, |at| format!("a.c:{at}: error: "), &causes);
+        assert_eq!(entries, [vec![0, 1], vec![2], vec![3]]);
     }
 
     #[test]
     fn crashes_are_one_entry_if_they_share_a_need_and_their_message_but_for_what_it_quotes() {
-        let cause = |(place, (message, needs)): (usize, (&str, &str))| {
-            let mut case = Case::new("s/case", "", diffboard_manifest::Outcome::Error);
-            case.bucket = Some(Bucket::CompilerCrash.to_string());
-            case.tags = needs.chars().map(|it| format!("{NEEDS}{it}")).collect();
-            case.evidence = vec![Exhibit::log("message", format!("compiler error: {message}"))];
-            (place, Vec::from_iter(Needs::of(&case, "mycc", "c-language").map(Likeness::Needs)))
-        };
         let causes = [("bad '+'", "abc"), ("bad ')'", "ade"), ("no room", "abc")];
-        assert_eq!(join_alike(causes.into_iter().enumerate().map(cause)), [vec![0, 1], vec![2]]);
+        let entries = by_message(Bucket::CompilerCrash, |_| "compiler error: ".into(), &causes);
+        assert_eq!(entries, [vec![0, 1], vec![2]]);
     }
 
     #[test]

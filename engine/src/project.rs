@@ -9,6 +9,7 @@ mod provenance;
 mod stale;
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::{Instant, SystemTime};
 
 use diffboard_manifest::{Manifest, wording};
@@ -30,6 +31,7 @@ pub struct Project {
     pub config: Config,
     pub config_file: PathBuf,
     pub store: Store,
+    repo: OnceLock<Repo>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -63,13 +65,19 @@ impl Project {
             Some(file) => file.into(),
             None => Config::find()?.ok_or_else(missing)?,
         };
-        let config = Config::load(&config_file, oracles::ALL)?;
-        let store = Store::at(config.store_folder());
-        Ok(Self { config, config_file, store })
+        Ok(Self::new(Config::load(&config_file, oracles::ALL)?, config_file))
+    }
+
+    pub fn new(config: Config, config_file: PathBuf) -> Self {
+        Self { store: Store::at(config.store_folder()), config, config_file, repo: OnceLock::new() }
     }
 
     pub fn repo(&self) -> Result<Repo> {
-        Repo::open(&self.config.repo_folder())
+        if let Some(repo) = self.repo.get() {
+            return Ok(repo.clone());
+        }
+        let repo = Repo::open(&self.config.repo_folder())?;
+        Ok(self.repo.get_or_init(|| repo).clone())
     }
 
     /// Exports and builds what `source` names.

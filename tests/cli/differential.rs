@@ -8,7 +8,6 @@ use diffboard_engine::config::Config;
 use diffboard_engine::oracle::Kind;
 use diffboard_engine::project::{Project, Request};
 use diffboard_engine::run::OpenSuite;
-use diffboard_engine::store::Store;
 use diffboard_engine::tickets::Tickets;
 use diffboard_engine::{Builtin, Engine, SuiteContext};
 use diffboard_manifest::{ProofStatus, Row};
@@ -35,7 +34,7 @@ fn a_new_oracle_gets_caching_confirmation_a_reproducer_and_its_pages() {
     let sha = sandbox.write("diffboard.toml", format!("[suite.toy]\n{suite}")).commit("Start");
     let config_file = sandbox.path("diffboard.toml");
     let config = Config::load(&config_file, WITH_THE_TOY).unwrap();
-    let project = Project { store: Store::at(config.store_folder()), config, config_file };
+    let project = Project::new(config, config_file);
     let engine = Engine::new(Builtin::default(), 1, None, false, Box::new(Quiet)).unwrap();
 
     let [cold, warm] = [(); 2].map(|()| project.run(&engine, &Request::default()).unwrap());

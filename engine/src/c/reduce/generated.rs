@@ -1,10 +1,8 @@
 //! The steps that the reductions of all generated programs share.
 
-use std::collections::HashSet;
-
 use bstr::ByteSlice;
 
-use super::edits::{without_last_statement, without_unused};
+use super::edits::{with_edits, without_last_statement, without_unused};
 use super::simplify::simplified;
 use crate::differential::{Joint, Jointly, Observer, Pipeline, Program, SameFailure};
 use crate::oracle::Reduced;
@@ -39,14 +37,8 @@ pub fn trimmed<O: Observer<Case: Clone>>(
     if barest.map_or(Ok(true), |barest| takes(&mut joint, barest))? {
         return Ok(joint);
     }
-    let mut needed = HashSet::new();
-    while let Some(edit) =
-        without_unused(&joint.program).into_iter().find(|edit| !needed.contains(&edit.name))
-    {
-        if !takes(&mut joint, edit.program)? {
-            needed.insert(edit.name);
-        }
-    }
+    let start = joint.program.clone();
+    with_edits(&start, without_unused, |program| takes(&mut joint, program.clone()))?;
     Ok(joint)
 }
 
@@ -78,7 +70,7 @@ impl<O: Observer<Case: Clone>> Reduction<'_, O> {
         case: &O::Case,
         batch: &[O::Case],
         budget: &ReduceBudget,
-        shrink: impl Fn(&O::Case, FirstFailing<'_, O::Case>) -> Result<O::Case>,
+        mut shrink: impl FnMut(&O::Case, FirstFailing<'_, O::Case>) -> Result<O::Case>,
     ) -> Result<Reduced> {
         let members = self.pipeline.failing_group(self.observer, &Vec::from_iter(batch))?;
         if members.is_empty() {
@@ -115,12 +107,14 @@ impl<O: Observer<Case: Clone>> Reduction<'_, O> {
         failure: &SameFailure<'_, Jointly<'_, O>>,
         whole: &Joint<O::Case>,
         smallest: Joint<O::Case>,
-        ending: &str,
+        mut ending: &str,
     ) -> Result<Reduced> {
         let mut forms = vec![trimmed(failure, smallest.clone())?, smallest];
         if let Some(budget) = self.simplify_within.filter(|_| ending.is_empty()) {
             let lab = self.pipeline.executor.context.lab();
-            forms.splice(..0, simplified(lab, failure, &forms[0], budget)?);
+            let simplest;
+            (simplest, ending) = simplified(lab, failure, &forms[0], budget)?;
+            forms.splice(..0, simplest);
         }
         self.result(whole, &forms, ending)
     }

@@ -68,9 +68,11 @@ impl<'a> Guard<'a> {
     }
 
     pub(super) fn objection(&self, program: &Program) -> Result<Option<String>> {
-        if let Some(warning) = self.new_warning(program)? {
-            return Ok(Some(warning));
-        }
+        self.new_warning(program)?.map_or_else(|| self.bad_run(program), |it| Ok(Some(it)))
+    }
+
+    /// The slow part of [`Self::objection`].
+    pub(super) fn bad_run(&self, program: &Program) -> Result<Option<String>> {
         let mut runs = Vec::new();
         for flags in [OPTIMISED, SANITIZED] {
             let (scratch, build) = self.gcc(program, flags)?;

@@ -4,7 +4,7 @@ mod names;
 mod simpler;
 mod statements;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::Range;
 
 use bstr::ByteSlice;
@@ -12,13 +12,32 @@ use tree_sitter::Node;
 
 use crate::c::syntax::{children, parse};
 use crate::differential::Program;
-use crate::tokens;
+use crate::{Result, tokens};
 
 /// One change of a program.
 pub struct Edit {
     /// What it takes out, which stays the same while other parts go.
     pub name: String,
     pub program: Program,
+}
+
+/// The program after each edit that `holds`, if any does. No edit is tried twice.
+pub fn with_edits(
+    start: &Program,
+    edits: fn(&Program) -> Vec<Edit>,
+    mut holds: impl FnMut(&Program) -> Result<bool>,
+) -> Result<Option<Program>> {
+    let (mut edited, mut refused) = (None, HashSet::new());
+    'program: loop {
+        for edit in edits(edited.as_ref().unwrap_or(start)) {
+            if !refused.contains(&edit.name) && holds(&edit.program)? {
+                edited = Some(edit.program);
+                continue 'program;
+            }
+            refused.insert(edit.name);
+        }
+        return Ok(edited);
+    }
 }
 
 /// The program without what nothing refers to, one thing at a time. None of these brings in

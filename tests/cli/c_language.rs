@@ -160,6 +160,8 @@ fn only_ticket(script: &str, keys: &str) -> String {
     let signature = accepted.stdout.split(['/', '.']).nth(1).unwrap();
     let (_, example) = store.examples(signature).remove(0);
     assert!(example.commands.len() == 2 && example.case.size.is_some(), "{example:?}");
+    // Without them, it could not be joined to another cause.
+    assert!(example.case.tags.iter().any(|tag| tag.starts_with("needs-")), "{example:?}");
     sandbox.read(accepted.stdout.split_once(": ").unwrap().0)
 }
 

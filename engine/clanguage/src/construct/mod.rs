@@ -113,6 +113,17 @@ impl Construct {
         }
     }
 
+    /// The construct that stands for it when failures are compared, since a compiler mostly has
+    /// one piece of code for both.
+    pub fn family(self) -> Self {
+        match self {
+            Self::FloatingLiteral => Self::FloatingConstant,
+            Self::GnuThreadLocal => Self::ThreadLocal,
+            Self::GnuAlignof => Self::Alignof,
+            _ => self,
+        }
+    }
+
     /// Whether it is up to the compiler's command, and not to the language.
     pub fn is_of_command(self) -> bool {
         use Construct::*;

@@ -1,6 +1,6 @@
 //! Shrinks a case, and finds out what its failure cannot do without.
 
-use diffboard_clanguage::{Case, Construct, Limit, shrink, shrink_in_batches};
+use diffboard_clanguage::{Case, Construct, Constructs, Limit, shrink, shrink_in_batches};
 use diffboard_manifest::Row;
 
 use super::printed::Printed;
@@ -8,7 +8,7 @@ use super::{CLanguage, cause};
 use crate::c::reduce::generated::Reduction;
 use crate::differential::SameFailure;
 use crate::oracle::{Oracle, Reduced};
-use crate::{ReduceBudget, Result, Verdict};
+use crate::{ReduceBudget, Result};
 
 type Failure<'a> = SameFailure<'a, Printed<'a>>;
 
@@ -29,10 +29,14 @@ impl CLanguage<'_> {
         let limit = Limit::Until(&|| budget.is_spent());
         let Some(failure) = SameFailure::of(&self.pipeline, &observer, whole)? else {
             let batch = Vec::from_iter(self.batch_of(index).into_iter().map(|it| self.case(it)));
-            return reduction.of_group(whole, &batch, budget, |case, first_failing| {
-                shrink_in_batches(case, limit, 0, &mut *first_failing)?
-                    .with_one_observation(first_failing)
-            });
+            let mut needed = Constructs::new();
+            let reduced = reduction.of_group(whole, &batch, budget, |case, first_failing| {
+                let small = shrink_in_batches(case, limit, 0, &mut *first_failing)?;
+                let fails = |it: &Case| Ok(first_failing(std::slice::from_ref(it))?.is_some());
+                needed.extend(needs(small.clone(), fails)?);
+                small.with_one_observation(first_failing)
+            })?;
+            return Ok(with_needs(reduced, needed));
         };
         let named = cause::named_by(signature, whole);
         let mut shown = smallest(&failure, whole, named, budget)?;
@@ -50,11 +54,8 @@ impl CLanguage<'_> {
         let core = smallest(&failure, &core, None, budget)?;
         let ending = budget.finish();
         shown = shown.with_one_observation(|cases| failure.first_among(&Vec::from_iter(cases)))?;
-        let mut reduced = reduction.of_case(&failure, [whole, &shown], ending)?;
-        if reduced.verdict.is_finding() {
-            reduced.verdict = with_needs(reduced.verdict, core, &failure)?;
-        }
-        Ok(reduced)
+        let reduced = reduction.of_case(&failure, [whole, &shown], ending)?;
+        Ok(with_needs(reduced, needs(core, |it| failure.still_fails(it))?))
     }
 
     /// Whether a candidate fails for the cause that `signature` names.
@@ -81,12 +82,12 @@ fn smallest(
     })
 }
 
-/// Notes each telling construct whose removal would end a reduced case's failure, or else what the
-/// case is about.
-fn with_needs(verdict: Verdict, mut case: Case, failure: &Failure<'_>) -> Result<Verdict> {
+/// Each telling construct whose removal would end a reduced case's failure, or else what the case
+/// is about.
+fn needs(mut case: Case, mut fails: impl FnMut(&Case) -> Result<bool>) -> Result<Constructs> {
     for construct in Vec::from_iter(case.optional_constructs().filter(|it| it.tells_bugs_apart())) {
         let plainer = case.without(construct);
-        if plainer.sources() == case.sources() || failure.still_fails(&plainer)? {
+        if plainer.sources() == case.sources() || fails(&plainer)? {
             case = plainer;
         }
     }
@@ -95,5 +96,12 @@ fn with_needs(verdict: Verdict, mut case: Case, failure: &Failure<'_>) -> Result
     if needed.is_empty() {
         needed.extend(case.constructs().get(&case.subject()).or(case.constructs().first()));
     }
-    Ok(verdict.needs(needed.into_iter().map(Construct::name)))
+    Ok(needed.into_iter().map(Construct::family).collect())
+}
+
+fn with_needs(mut reduced: Reduced, needed: Constructs) -> Reduced {
+    if reduced.verdict.is_finding() {
+        reduced.verdict = reduced.verdict.needs(needed.into_iter().map(Construct::name));
+    }
+    reduced
 }

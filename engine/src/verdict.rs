@@ -133,7 +133,7 @@ impl Verdict {
     /// The same for a case that had this verdict on one run, and passed on another.
     pub(crate) fn by_chance(&self, oracle: &str, place: &str) -> Self {
         let flaky = Self::flaky(oracle, place);
-        match self.case.is_in(Bucket::CompileFail) || self.case.is_in(Bucket::CompilerCrash) {
+        match self.case.failed_to_compile() {
             true => flaky.tag(FLAKY_COMPILE_TAG),
             false => flaky,
         }

@@ -45,8 +45,7 @@ impl Needs {
         let bucket = case.bucket().filter(|_| !case.is_in(Bucket::RunCrash));
         let bucket = bucket.unwrap_or(Bucket::OutputDiff.word());
         // A compiler that fails with different messages has different bugs.
-        let is_compilers = case.is_in(Bucket::CompileFail) || case.is_in(Bucket::CompilerCrash);
-        let message = logs(case).find_map(unquoted_gist).filter(|_| is_compilers);
+        let message = logs(case).find_map(unquoted_gist).filter(|_| case.failed_to_compile());
         let message = message.map(|it| digest::short([it]));
         let way = digest::short([subject, oracle, bucket, message.as_deref().unwrap_or_default()]);
         let lines = first_difference(case)

@@ -4,6 +4,7 @@ use diffboard_manifest::wording::{self, Names};
 use diffboard_manifest::{Basis, Bucket, Case, Exhibit, Row, Suite};
 
 use super::layout;
+use crate::lab::hides_a_crash;
 use crate::verdict::VARYING_ANSWER;
 
 /// A longer answer is left to the evidence.
@@ -86,9 +87,14 @@ fn answers(case: &Case) -> Option<String> {
 }
 
 fn silence(case: &Case) -> Option<String> {
-    let has_message = case.evidence.iter().any(|exhibit| matches!(exhibit, Exhibit::Log { .. }));
-    (case.is_in(Bucket::CompileFail) && case.size.is_some() && !has_message)
-        .then(|| "It gives no message, so its driver may hide a crash.".into())
+    let says_nothing = |exhibit: &Exhibit| match exhibit {
+        Exhibit::Log { text, .. } => text.inline().is_some_and(hides_a_crash),
+        _ => true,
+    };
+    (case.is_in(Bucket::CompileFail)
+        && case.size.is_some()
+        && case.evidence.iter().all(says_nothing))
+    .then(|| "It names no fault in the program, so its driver may hide a crash.".into())
 }
 
 #[cfg(test)]

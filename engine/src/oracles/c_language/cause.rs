@@ -51,15 +51,15 @@ pub(super) fn named_by(slug: &str, case: &Case) -> Option<Construct> {
 /// A plainer form of a case, with the construct that it is the first to lack.
 type Version = (Construct, Case);
 
-/// How a case fails.
-struct Way {
+/// What a plainer version shares with its case, if both meet one bug.
+struct Symptom {
     bucket: Bucket,
     is_silent: bool,
     /// The compiler's, unless it varies from build to build.
     message: Option<String>,
 }
 
-impl Way {
+impl Symptom {
     fn new(bucket: Bucket, failure: Option<&Failure>) -> Self {
         let is_compilers = matches!(bucket, Bucket::CompileFail | Bucket::CompilerCrash);
         let log = failure.filter(|_| is_compilers).map(|failure| &*failure.log);
@@ -98,7 +98,7 @@ impl Way {
 struct Search {
     /// Its place among the batch's failures.
     place: usize,
-    way: Way,
+    symptom: Symptom,
     /// Ever plainer ones.
     versions: Vec<Version>,
 }
@@ -130,9 +130,9 @@ pub(super) fn name_causes(
             verdicts.push(verdict);
             continue;
         };
-        let way = Way::new(bucket, failure.as_ref());
+        let symptom = Symptom::new(bucket, failure.as_ref());
         if general == Some(bucket) {
-            verdicts.push(verdict.signature(way.signature(Construct::Plain)));
+            verdicts.push(verdict.signature(symptom.signature(Construct::Plain)));
             continue;
         }
         if bucket == Bucket::CompileFail
@@ -141,10 +141,10 @@ pub(super) fn name_causes(
             verdicts.push(lacking(verdict, RULES.oracle, missing));
             continue;
         }
-        verdicts.push(verdict.signature(way.signature(case.subject())));
+        verdicts.push(verdict.signature(symptom.signature(case.subject())));
         // Each version could take the whole time limit again.
         if !matches!(bucket, Bucket::Timeout | Bucket::OutputFlood) {
-            searches.push(Search { place, way, versions: plainer_versions(case) });
+            searches.push(Search { place, symptom, versions: plainer_versions(case) });
         }
     }
 
@@ -154,7 +154,7 @@ pub(super) fn name_causes(
     let (open, lasts): (Vec<_>, Vec<_>) = open.unzip();
     let by_others = trial.first_that_ends(&open, |it| &it[..it.len() - 1])?;
     for ((search, earlier), last) in open.iter().zip(by_others).zip(lasts) {
-        let cause = search.way.signature(earlier.unwrap_or(last));
+        let cause = search.symptom.signature(earlier.unwrap_or(last));
         verdicts[search.place] = verdicts[search.place].clone().signature(cause);
     }
     Ok(verdicts)
@@ -173,18 +173,19 @@ impl Trial<'_> {
         chosen: fn(&[Version]) -> &[Version],
     ) -> Result<Vec<Option<Construct>>> {
         // Only a wrong output takes the reference to see.
-        let diffs = searches.iter().filter(|search| search.way.bucket == Bucket::OutputDiff);
+        let diffs = searches.iter().filter(|search| search.symptom.bucket == Bucket::OutputDiff);
         let compared =
             Vec::from_iter(diffs.flat_map(|it| chosen(&it.versions)).map(|(_, case)| case));
         let mut expected = self.expected(&compared)?.into_iter();
         let search_one = |search: &Search| {
             let versions = chosen(&search.versions);
-            let count = if search.way.bucket == Bucket::OutputDiff { versions.len() } else { 0 };
+            let count =
+                if search.symptom.bucket == Bucket::OutputDiff { versions.len() } else { 0 };
             let expected = Vec::from_iter(expected.by_ref().take(count));
             for (index, (construct, version)) in versions.iter().enumerate() {
                 let level = &self.pipeline.sides.levels[0];
                 let actual = self.pipeline.answers(self.observer, level, &[version])?.remove(0);
-                if !search.way.is_that_of(&actual, expected.get(index)) {
+                if !search.symptom.is_that_of(&actual, expected.get(index)) {
                     return Ok(Some(*construct));
                 }
             }

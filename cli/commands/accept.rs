@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use diffboard_engine::gate::{Gate, LaneStatus, Question};
+use diffboard_engine::oracle::Kind;
 use diffboard_engine::project::{Project, Request};
-use diffboard_engine::tickets::{Acceptance, Edit, Ticket, Tickets};
+use diffboard_engine::tickets::{Acceptance, Edit, Fixed, Ticket, Tickets};
 use diffboard_engine::write_up::Writer;
 use diffboard_engine::{Complaint, Error, atomic};
 use diffboard_manifest::wording::{self, count};
@@ -56,7 +57,9 @@ pub fn run(args: Args, options: &Options) -> anyhow::Result<Exit> {
     };
     let ruling = Ruling::of(&gate.baseline, &gate.head, tickets.claims());
     let board_url = project.config.project.board_url.as_deref();
-    let acceptance = tickets.accept(&ruling, &Writer::of(&project.store), board_url)?;
+    let broad = project.config.suites.iter().filter(|suite| Kind::of(suite).has_broad_signatures);
+    let broad = Vec::from_iter(broad.map(|suite| &*suite.name));
+    let acceptance = tickets.accept(&ruling, &Writer::of(&project.store), board_url, &broad)?;
     let missing = missing_evidence(&gate, &ruling, &project)?;
     let sets_folder = !has_folder && (!acceptance.edits.is_empty() || tickets.iter().len() > 0);
     if !args.dry_run {
@@ -169,7 +172,7 @@ impl Report<'_> {
             "tickets": edits,
             "edited_config": config,
             "to_reopen": Vec::from_iter(to_reopen.values().map(|ticket| self.file_of(ticket))),
-            "to_close": Vec::from_iter(to_close.iter().map(|ticket| self.file_of(ticket))),
+            "to_close": Vec::from_iter(to_close.iter().map(|it| self.file_of(it.ticket))),
             "unjudged": self.unjudged(),
             "missing": self.missing,
         })
@@ -179,10 +182,8 @@ impl Report<'_> {
         let Acceptance { edits, to_reopen, to_close } = &self.acceptance;
         let mut lines: Vec<String> = edits.iter().map(describe).collect();
         lines.extend(config.map(|file| format!("{file}: sets tickets = \"{DEFAULT_FOLDER}\"")));
-        for ticket in to_close {
-            let ids = ticket.claim.iter().flat_map(|claim| &claim.only_cases);
-            let mut cases = ids.filter_map(|id| self.manifest.case(id));
-            let why = match cases.all(|case| case.state() == State::Pass) {
+        for Fixed { ticket, all_pass } in to_close {
+            let why = match all_pass {
                 true => "its cases all pass",
                 false => "its cases pass, or fail for another cause",
             };

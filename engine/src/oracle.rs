@@ -51,6 +51,9 @@ pub struct Kind {
     /// Whether a case shrinks in a few seconds, and every candidate is safe to run. `run` then
     /// reduces each new cause without being asked.
     pub reduces_quickly: bool,
+    /// Whether a signature names only a construct, in which a compiler may have several bugs. A
+    /// ticket is then about the program that it shows, and not about its whole cause.
+    pub has_broad_signatures: bool,
 }
 
 /// Finds a case by name among a checkout's files, so that `bisect` can take it back to older commits.
@@ -86,6 +89,7 @@ impl Kind {
             topics: None,
             case_files: None,
             reduces_quickly: false,
+            has_broad_signatures: false,
         }
     }
 

@@ -134,11 +134,39 @@ fn a_fix_of_the_first_of_joined_causes_closes_the_ticket_and_the_others_get_thei
     let accepted = sandbox.run("accept").exits(0).says("a.md: 1 case of other bugs moved out");
     accepted.says("a.md: its cases pass, or fail for another cause; close it").says("b.md: 1 case");
     let text = sandbox.read("diffboard-tickets/a.md");
-    assert!(text.contains("covers:\n  - \"signature:a\"\n  - \"signature:c\"\nonly"), "{text}");
-    assert!(!text.contains("\"s/p2\"") && text.ends_with("tickets of their own.\n"), "{text}");
+    assert!(!text.contains("\"s/p2\"") && text.ends_with("to other tickets.\n"), "{text}");
 
     sandbox.write("diffboard-tickets/a.md", text.replacen("---\n", "---\nstatus: closed\n", 1));
     sandbox.run("accept").exits(0).says("Nothing to accept");
+    sandbox.run("gate").exits(0);
+    sandbox.run("check").exits(0).says("0 failures, 0 warnings");
+}
+
+#[test]
+fn a_ticket_that_is_named_after_a_construct_ends_with_the_bug_of_its_program() {
+    let sandbox = project();
+    sandbox.write("diffboard.toml", sandbox.read("diffboard.toml").replace("probes", "c-language"));
+    let record = |verdicts| record(&sandbox, verdicts);
+    record("a1 a2 a3 a4 X5 .");
+    accept(&sandbox);
+    // Its program still fails, or is no longer built.
+    for verdicts in ["a1 . . . X5 .", "X1 . . . X5 ."] {
+        record(verdicts);
+        sandbox.run("accept --dry-run").exits(0).never_says("close it").never_says("moved");
+    }
+
+    record(". . a3 X4 X5 .");
+    let accepted = sandbox.run("accept").exits(0).says("a.md: 2 cases of other bugs moved out");
+    accepted
+        .says("a.md: its cases pass, or fail for another cause; close it")
+        .says("a-2.md: 1 case");
+    assert!(sandbox.read("diffboard-tickets/a-2.md").contains("return 3;"));
+    sandbox.run("gate").exits(0);
+
+    record(". . a3 X4 X5 a6");
+    sandbox.run("accept").exits(0).says("a-2.md: 1 case added").says("a.md: its cases all pass");
+    let text = sandbox.read("diffboard-tickets/a.md");
+    sandbox.write("diffboard-tickets/a.md", text.replacen("---\n", "---\nstatus: closed\n", 1));
     sandbox.run("gate").exits(0);
     sandbox.run("check").exits(0).says("0 failures, 0 warnings");
 }

@@ -7,7 +7,7 @@ use diffboard_manifest::{Case, Change, Claim, Cover, Decision, Manifest, Priorit
 
 use super::cause::{Cause, NewTicket, Texts};
 use super::draft::Drafter;
-use super::progress::{Progress, first_of_joined};
+use super::progress::Progress;
 use super::scope::Scope;
 use super::{Edit, Ticket, Tickets, Weight};
 use crate::Result;
@@ -19,17 +19,26 @@ pub struct Acceptance<'a> {
     pub edits: Vec<Edit<'a>>,
     /// Closed tickets whose cases fail, by id. Only their author can say whether to reopen them.
     pub to_reopen: BTreeMap<&'a str, &'a Ticket>,
-    /// Open tickets whose bug is fixed.
-    pub to_close: Vec<&'a Ticket>,
+    pub to_close: Vec<Fixed<'a>>,
+}
+
+/// An open ticket whose bug is fixed.
+#[derive(Debug)]
+pub struct Fixed<'a> {
+    pub ticket: &'a Ticket,
+    /// If not, some of its cases fail for another cause.
+    pub all_pass: bool,
 }
 
 impl Tickets {
     /// Fails if a ticket covers nothing because of a slip, since its cases would get a second one.
+    /// `broad_suites` are those whose oracle `has_broad_signatures`.
     pub fn accept<'a>(
         &'a self,
         ruling: &Ruling<'a>,
         writer: &Writer,
         board_url: Option<&str>,
+        broad_suites: &[&str],
     ) -> Result<Acceptance<'a>> {
         if let Some(slip) = self.complaints_from(Weight::VoidsClaim).into_iter().next() {
             return Err(slip.into());
@@ -54,30 +63,28 @@ impl Tickets {
             }
         }
 
-        let mut listing = Vec::new();
-        for ticket in self.iter().filter(|ticket| ticket.is_open) {
-            let Some(claim) = ticket.claim.as_ref().filter(|it| !it.only_cases.is_empty()) else {
-                continue;
-            };
-            let progress = Progress::of(ticket, claim, manifest);
-            let Some(filters) = fixed_part(ticket, claim, &progress, &causes) else {
-                listing.push((ticket, claim, progress));
-                continue;
-            };
-            let edit = edits.entry(&ticket.id).or_insert_with(|| renewal(ticket));
-            edit.filters = filters;
-            for case in progress.failing {
+        let open = self.iter().filter(|ticket| ticket.is_open);
+        let is_new = |filter: &str| causes.keys().any(|(new, _)| new == filter);
+        let (fixed, listing): (Vec<_>, Vec<_>) = open
+            .filter_map(|ticket| Progress::of(ticket, manifest))
+            .partition(|progress| progress.first_bug_is_fixed(broad_suites, is_new));
+        for progress in fixed {
+            let ticket = progress.ticket;
+            for case in progress.remaining() {
+                let edit = edits.entry(&ticket.id).or_insert_with(|| renewal(ticket));
                 edit.moved.push(case.id.clone());
-                add(&mut causes, Scope::of(case), case, manifest);
             }
-            acceptance.to_close.push(ticket);
+            progress.failing.iter().for_each(|it| add(&mut causes, Scope::of(it), it, manifest));
+            acceptance.to_close.push(Fixed { ticket, all_pass: progress.all_pass() });
         }
         let mut still_failing = Vec::new();
-        for (ticket, claim, Progress { fixed, mut failing, shows_fix }) in listing {
-            let added = take_causes(&mut causes, ticket, claim);
-            if added.is_empty() && failing.is_empty() && shows_fix {
-                acceptance.to_close.push(ticket);
-            } else if !added.is_empty() || !fixed.is_empty() {
+        for progress in listing {
+            let (ticket, added) =
+                (progress.ticket, take_causes(&mut causes, progress.ticket, progress.claim));
+            if added.is_empty() && progress.has_ended() {
+                acceptance.to_close.push(Fixed { ticket, all_pass: progress.all_pass() });
+            } else if !added.is_empty() || !progress.fixed.is_empty() {
+                let Progress { fixed, mut failing, .. } = progress;
                 let edit = edits.entry(&ticket.id).or_insert_with(|| renewal(ticket));
                 failing.extend(added.iter().filter_map(|id| manifest.case(id)));
                 still_failing.extend((!failing.is_empty()).then_some((&*ticket.id, failing)));
@@ -120,25 +127,6 @@ type Causes<'a> = BTreeMap<(String, String), Cause<'a>>;
 fn add<'a>(causes: &mut Causes<'a>, scope: Scope<'a>, case: &'a Case, manifest: &Manifest) {
     let cause = Cause::of(scope, case, manifest);
     causes.entry((scope.filter(), cause.name.clone())).or_insert(cause).cases.push(case);
-}
-
-/// The filters that match nothing any more, if a fix has ended a ticket's first cause and left
-/// others. Those were joined to it on a guess, and are now known to be other bugs.
-fn fixed_part(
-    ticket: &Ticket,
-    claim: &Claim,
-    progress: &Progress<'_>,
-    causes: &Causes<'_>,
-) -> Option<Vec<String>> {
-    if !progress.shows_fix || progress.fixed.is_empty() || progress.failing.is_empty() {
-        return None;
-    }
-    let first = first_of_joined(ticket, claim)?;
-    let listed = progress.failing.iter().map(|case| Scope::of(case).filter());
-    let failing = BTreeSet::from_iter(listed.chain(causes.keys().map(|(it, _)| it.clone())));
-    let filters = claim.covers.iter().map(|cover| cover.text().to_owned());
-    let has_ended = !failing.contains(first.text());
-    has_ended.then(|| filters.filter(|filter| !failing.contains(filter)).collect())
 }
 
 /// The new cases of the causes for which this ticket was written.

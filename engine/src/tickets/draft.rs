@@ -123,21 +123,22 @@ pub(super) fn marked(text: &str) -> String {
     format!("{START}{text}{END}{})\n", digest::short([&*text]))
 }
 
-/// What stands before and after the marks, if they are there and the text between is unedited.
-fn around_marked(file: &str) -> Option<(&str, &str)> {
+/// What stands before, between and after the marks, if they are there and the text is unedited.
+fn split_at_marks(file: &str) -> Option<[&str; 3]> {
     let (before, rest) = file.rsplit_once(START)?;
-    let (old, rest) = rest.split_once(END)?;
-    let after = rest.strip_prefix(&digest::short([old]))?.strip_prefix(')')?;
-    Some((before, after.strip_prefix('\n').unwrap_or(after)))
+    let (text, rest) = rest.split_once(END)?;
+    let after = rest.strip_prefix(&digest::short([text]))?.strip_prefix(')')?;
+    Some([before, text, after.strip_prefix('\n').unwrap_or(after)])
 }
 
-pub(super) fn is_unedited(file: &str) -> bool {
-    around_marked(file).is_some()
+/// The text between the marks, unless it was edited.
+pub(super) fn unedited(file: &str) -> Option<&str> {
+    split_at_marks(file).map(|[_, text, _]| text)
 }
 
 /// The file with another text between its marks, unless the old one was edited.
 pub(super) fn with_marked(file: &str, text: &str) -> Option<String> {
-    around_marked(file).map(|(before, after)| [before, &marked(text), after].concat())
+    split_at_marks(file).map(|[before, _, after]| [before, &marked(text), after].concat())
 }
 
 fn language_of(file: &str) -> &'static str {

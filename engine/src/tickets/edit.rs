@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use diffboard_manifest::Commit;
 
 use super::claim::{FIXED_CASES, ONLY_CASES};
-use super::scope::{covers, list, seen_at};
+use super::scope::{list, seen_at};
 use super::{Ticket, Tickets, draft};
 use crate::{Result, atomic};
 
@@ -19,11 +19,8 @@ pub struct Edit<'a> {
     pub added: Vec<String>,
     /// The ids of the cases that it no longer lists, since they pass.
     pub dropped: Vec<String>,
-    /// The ids of the cases that go to other tickets, since the fix of its first cause left them.
+    /// The ids of the cases that it leaves to other tickets, since the fix of its bug left them failing.
     pub moved: Vec<String>,
-    /// The filters that it keeps, if cases are moved.
-    #[serde(skip)]
-    pub(super) filters: Vec<String>,
     /// The ids of the cases that it had matched, and that got worse after it was written.
     pub renewed: Vec<String>,
     /// What diffboard now has to say of the ticket's cases.
@@ -54,8 +51,8 @@ impl<'a> Edit<'a> {
 
     fn of(file: PathBuf, title: String, content: Content<'a>) -> Self {
         let is_new = matches!(content, Content::New(_));
-        let (added, dropped, moved, filters, renewed, write_up) = Default::default();
-        Self { file, title, is_new, added, dropped, moved, filters, renewed, write_up, content }
+        let (added, dropped, moved, renewed, write_up) = Default::default();
+        Self { file, title, is_new, added, dropped, moved, renewed, write_up, content }
     }
 
     pub fn write(&self) -> Result<()> {
@@ -72,8 +69,7 @@ impl<'a> Edit<'a> {
     /// An author's text stays. If it shows a case that now passes, one that fails comes after it.
     fn with_write_up(&self, file: String, ticket: &Ticket) -> String {
         if !self.moved.is_empty() {
-            let note =
-                "The fix left some of these causes. They have moved to tickets of their own.";
+            let note = "The cases that the fix left failing have moved to other tickets.";
             return format!("{}\n\n{note}\n", file.trim_end_matches('\n'));
         }
         let Some(write_up) = &self.write_up else { return file };
@@ -113,9 +109,6 @@ impl<'a> Edit<'a> {
             let fixed = list(FIXED_CASES, fixed.filter(|id| !ids.contains(id)));
             list_again(&ticket.only_cases_lines, list(ONLY_CASES, ids));
             list_again(&ticket.fixed_cases_lines, fixed);
-        }
-        if !self.moved.is_empty() {
-            list_again(&ticket.covers_lines, covers(&self.filters));
         }
         // From the last to the first, so that the line numbers hold.
         parts.sort_by_key(|(span, _)| std::cmp::Reverse((span.start, span.end)));

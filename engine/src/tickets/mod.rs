@@ -26,7 +26,7 @@ use diffboard_manifest::{Candidate, Case, Claims, Manifest};
 
 use crate::Complaint;
 
-pub use accept::Acceptance;
+pub use accept::{Acceptance, Fixed};
 pub use draft::Drafter;
 pub use edit::Edit;
 pub use ledger::{Census, Ledger, Return, Standing};

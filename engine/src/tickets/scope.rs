@@ -58,7 +58,7 @@ pub(super) fn front_matter<'i>(
     format!("---\ntitle: {title}\n{}{}{cases}---\n", seen_at(commit), covers(filters))
 }
 
-pub(super) fn covers(filters: &[String]) -> String {
+fn covers(filters: &[String]) -> String {
     match filters {
         [only] => format!("covers: {}\n", quoted(only)),
         _ => list("covers", filters),

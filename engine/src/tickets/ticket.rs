@@ -39,7 +39,6 @@ pub struct Ticket {
     pub remarks: Vec<Remark>,
     /// The front matter from where it could not be read.
     pub unread: Option<String>,
-    pub(super) covers_lines: Option<RangeInclusive<usize>>,
     pub(super) only_cases_lines: Option<RangeInclusive<usize>>,
     /// The ids that `accept` has taken off `only-cases`. They only count in the ticket's history.
     pub(super) fixed_cases: Vec<String>,
@@ -120,7 +119,7 @@ impl Ticket {
         let (key, line, text) = (&field.key, field.line(), field.text());
         let mut warn = |message: &str| self.remarks.push(Remark::warning(line, message));
         match key.as_str() {
-            "covers" => (self.claim_line, self.covers_lines) = (line, Some(field.lines.clone())),
+            "covers" => self.claim_line = line,
             ONLY_CASES => self.only_cases_lines = Some(field.lines.clone()),
             FIXED_CASES => {
                 self.fixed_cases_lines = Some(field.lines.clone());

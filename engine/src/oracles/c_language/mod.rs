@@ -32,6 +32,7 @@ pub static KIND: Kind = Kind {
              with {subject} as with {reference}.",
     keys: &["reference", "levels", "seed", "count"],
     reduces_quickly: true,
+    has_broad_signatures: true,
     options: Options::of::<Keys>(),
     caches: &RULES.caches,
     check: |context| Corpus::read(context).map(|_| Vec::new()),

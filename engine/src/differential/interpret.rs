@@ -47,15 +47,16 @@ impl Executor<'_> {
 }
 
 /// The compiler speaks before the program starts. It has refused the program if it names an error
-/// there, and ends with a status that says so.
+/// there, and ends with a status that says so. If a signal ends it instead, it has crashed.
 fn read(mut run: Run, program: &Program, ran: &Ran, scratch: &Scratch) -> Result<Run, Failure> {
     let printed = if program.has_two_pipes { &mut run.stderr } else { &mut run.output };
     let lines = printed
         .lines_with_terminator()
         .map_while(|line| Some((kind_of(line, program)?, line.len())));
     let lines = Vec::from_iter(lines);
-    let is_refused = matches!(run.end, End::Exited(1..=128 | 160..))
-        && lines.iter().any(|(kind, _)| *kind == Line::Error);
+    let has_error = lines.iter().any(|(kind, _)| *kind == Line::Error);
+    let is_refused = has_error && matches!(run.end, End::Exited(1..=128 | 160..));
+    let is_signalled = matches!(run.end, End::Signalled(_));
     let messages = lines.iter().take_while(|(kind, _)| is_refused || *kind == Line::Remark);
     let length: usize = messages.map(|(_, length)| length).sum();
     run.warnings = ran.scrub(&printed.drain(..length).as_slice().trim_ascii_end().to_str_lossy());
@@ -63,8 +64,8 @@ fn read(mut run: Run, program: &Program, ran: &Ran, scratch: &Scratch) -> Result
         Goal::Run if is_refused => {
             Err(ran.failure(Bucket::CompileFail, "could not build the case"))
         }
-        Goal::Run => Ok(run),
-        _ if matches!(run.end, End::Signalled(_)) || reports_a_crash(ran, scratch) => {
+        Goal::Run if !(has_error && is_signalled) => Ok(run),
+        _ if is_signalled || reports_a_crash(ran, scratch) => {
             Err(ran.failure(Bucket::CompilerCrash, format!("compiler crashed: it {}", run.end)))
         }
         _ => Ok(Run { end: End::Exited(is_refused.into()), ..run }),

@@ -39,6 +39,16 @@ fn a_template_without_an_output_runs_the_program_at_each_level() {
 }
 
 #[test]
+fn an_interpreter_that_names_an_error_and_dies_has_crashed_before_the_program_ran() {
+    needs!("tcc");
+    let sandbox = with_probes(&[("named", "return 0; // named"), ("mute", "return 0;")]);
+    sandbox.script("jit", r#"grep -q named "$1" && echo "$1:2: bad return" >&2; kill -SEGV $$"#);
+    let report = try_probes(&sandbox, "--subject './jit {src}'");
+    assert_eq!(verdict(&report, "named"), "error COMPILER_CRASH subject");
+    assert!(verdict(&report, "mute").contains("RUN_CRASH"));
+}
+
+#[test]
 fn repeats_keep_what_the_compiler_wrote_beside_its_output() {
     needs!("tcc");
     let sandbox =

@@ -175,6 +175,7 @@ fn a_failure_of_a_group_is_reduced_as_a_group() {
     let script = "grep -q test_1 case.c && sed -i 's/, (long long)/&1 + /' case.c";
     let ticket = only_ticket(script, "topics = 'pointers'\ncount = 4");
     assert!(ticket.contains("each of its parts is right alone"), "{ticket}");
+    assert!(ticket.contains("Line 1 of one case's output is"), "{ticket}");
     assert!(ticket.contains("test_1(void)") && !ticket.contains("test_0"), "{ticket}");
     assert!(ticket.contains("reduced from") && program_lines(&ticket) <= 22, "{ticket}");
 }
@@ -213,6 +214,18 @@ fn a_reduced_case_loses_what_its_generator_always_writes_and_stays_valid() {
     // The same edits could shorten the array, and leave a store past its end.
     let check = "gcc -Werror -fsanitize=address,undefined small/case.c && ./a.out";
     Ran::of(sandbox.program("sh").args(["-c", check])).exits(0);
+}
+
+#[test]
+fn a_ticket_shows_a_small_change_with_which_its_program_is_right() {
+    needs!("tcc");
+    let script = r"grep -q '= {.*, .*}' case.c && echo 'error: too long' >&2 && exit 1";
+    let ticket = only_ticket(script, "topics = 'initialisers'\ncount = 2");
+    let (program, fact) = ticket.split_once("faulty is right if line ").expect(&ticket);
+    let (number, line) = fact.lines().next().unwrap().split_once(" is: ").unwrap();
+    let mut program = program.split_once("```c\n").unwrap().1.lines();
+    let failing = program.nth(number.parse::<usize>().unwrap() - 1).unwrap();
+    assert!(failing.contains(", ") && line.contains("= {") && !line.contains(", "), "{ticket}");
 }
 
 #[test]

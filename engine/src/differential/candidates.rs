@@ -4,7 +4,7 @@ use diffboard_manifest::{Bucket, Exhibit, Row, Side};
 
 use super::{Compiler, Observer, Pipeline, gist, steady_part};
 use crate::lab::{Observation, without_name_numbers};
-use crate::{Error, ReduceBudget, Result};
+use crate::{ReduceBudget, Result};
 
 /// About as much text as the reference compiles in the time that it takes to start and to link.
 const BATCH_BYTES: usize = 4000;
@@ -103,30 +103,50 @@ impl<'a, O: Observer> SameFailure<'a, O> {
         self.pipeline.sides.compilers().next().expect("there is a level")
     }
 
+    fn ask(&self, compiler: &Compiler<'_>, case: &O::Case) -> Result<Observation<O::Answer>> {
+        Ok(self.pipeline.answers(self.observer, compiler, &[case])?.remove(0))
+    }
+
     /// Whether a candidate that may be invalid is valid, and still fails.
     pub fn is_valid_and_fails(&self, candidate: &O::Case) -> Result<bool> {
-        let valid = || self.pipeline.answers(self.observer, self.trusted(), &[candidate]);
-        Ok(self.still_fails(candidate)? && (self.needs_reference() || valid()?[0].is_ok()))
+        let valid = || self.ask(self.trusted(), candidate);
+        Ok(self.still_fails(candidate)? && (self.needs_reference() || valid()?.is_ok()))
     }
 
     /// A test of whether both compilers answer a candidate as they do this case. The candidate may
     /// be invalid. The subject is asked first, since it is mostly the quicker.
     pub fn as_it_is(&self, case: &O::Case) -> Result<impl Fn(&O::Case) -> Result<bool>> {
-        let ask = |compiler, case: &O::Case| {
-            Ok::<_, Error>(self.pipeline.answers(self.observer, compiler, &[case])?.remove(0))
-        };
-        let (wrong, right) = (ask(&self.level, case)?.ok(), ask(self.trusted(), case)?.ok());
+        let (wrong, right) =
+            (self.ask(&self.level, case)?.ok(), self.ask(self.trusted(), case)?.ok());
         Ok(move |candidate: &O::Case| {
-            let answer = ask(&self.level, candidate)?;
+            let answer = self.ask(&self.level, candidate)?;
             Ok(match &wrong {
-                Some(_) => answer.ok() == wrong && ask(self.trusted(), candidate)?.ok() == right,
+                Some(_) => {
+                    answer.ok() == wrong && self.ask(self.trusted(), candidate)?.ok() == right
+                }
                 None => {
                     !self.needs_reference()
                         && self.way.shared_with(&Way::of(&answer)) == self.way
-                        && ask(self.trusted(), candidate)?.is_ok()
+                        && self.ask(self.trusted(), candidate)?.is_ok()
                 }
             })
         })
+    }
+
+    /// A test of whether both compilers agree on a candidate, which may be invalid. If this case has
+    /// a wrong answer, they must give its right one.
+    pub fn mended(&self, case: &O::Case) -> Result<impl Fn(&O::Case) -> Result<bool>> {
+        let right = self.ask(self.trusted(), case)?.ok();
+        Ok(move |candidate: &O::Case| {
+            let answer = self.ask(&self.level, candidate)?.ok();
+            let is_fit = if self.needs_reference() { answer == right } else { answer.is_some() };
+            Ok(is_fit && self.ask(self.trusted(), candidate)?.ok() == answer)
+        })
+    }
+
+    /// Whether it fails in the same way on every run.
+    pub fn is_steady(&self) -> bool {
+        self.way != Way::Varying
     }
 
     /// Whether a valid program still fails.

@@ -14,7 +14,7 @@ const MOST_BUILDS: usize = 64;
 /// How often each half of a group is tried for a failure that comes by chance.
 const CHANCE_TRIES: usize = 8;
 /// The tag of the case that stands for such a group.
-const GROUP_TAG: &str = "in-a-group";
+pub const GROUP_TAG: &str = "in-a-group";
 
 /// The subject at one level, and the cases that it was asked.
 struct Company<'a, 'c, O: Observer> {

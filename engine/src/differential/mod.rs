@@ -35,6 +35,7 @@ pub use attempt::Attempt;
 pub use blame::{Unanswered, failure_signature, subject_failure};
 pub use build::LIBRARY;
 pub use candidates::SameFailure;
+pub use company::GROUP_TAG;
 pub use dialect::Dialect;
 pub use execute::Executor;
 pub use joint::{Joint, Jointly};

@@ -4,6 +4,7 @@ use diffboard_manifest::wording::{self, Names};
 use diffboard_manifest::{Basis, Bucket, Case, Exhibit, Row, Suite};
 
 use super::layout;
+use crate::differential::GROUP_TAG;
 use crate::lab::hides_a_crash;
 use crate::verdict::VARYING_ANSWER;
 
@@ -63,16 +64,20 @@ pub(super) fn first_difference(case: &Case) -> Option<((&str, &str), usize)> {
 fn first_wrong_line(case: &Case) -> Option<String> {
     let ((actual, expected), number) = first_difference(case)?;
     let is_call = case.is_in(Bucket::CallDiff);
-    Some(match [actual, expected].map(|line| is_quotable(&line)) {
+    let line = match case.has_tag(GROUP_TAG) {
+        true => format!("Line {number} of one case's output"),
+        false => format!("Its line {number}"),
+    };
+    Some(match [actual, expected].map(|it| is_quotable(&it)) {
         [true, true] if is_call => {
             format!("In this case `{expected}` is sent, and what arrives is `{actual}`.")
         }
-        [true, true] => format!("Its line {number} is `{actual}`, and should be `{expected}`."),
+        [true, true] => format!("{line} is `{actual}`, and should be `{expected}`."),
         [_, true] if actual.is_empty() && !is_call => {
-            format!("Its line {number} should be `{expected}`, and is missing.")
+            format!("{line} should be `{expected}`, and is missing.")
         }
         [true, _] if expected.is_empty() && !is_call => {
-            format!("Its line {number} is `{actual}`, and should not be there.")
+            format!("{line} is `{actual}`, and should not be there.")
         }
         _ => return None,
     })

@@ -2,9 +2,10 @@
 
 use bstr::ByteSlice;
 
+use super::contrast::contrasts;
 use super::edits::{with_edits, without_last_statement, without_unused};
 use super::simplify::simplified;
-use crate::differential::{Joint, Jointly, Observer, Pipeline, Program, SameFailure};
+use crate::differential::{GROUP_TAG, Joint, Jointly, Observer, Pipeline, Program, SameFailure};
 use crate::oracle::Reduced;
 use crate::{Error, ReduceBudget, Result};
 
@@ -74,12 +75,12 @@ impl<O: Observer<Case: Clone>> Reduction<'_, O> {
     ) -> Result<Reduced> {
         let members = self.pipeline.failing_group(self.observer, &Vec::from_iter(batch))?;
         if members.is_empty() {
-            return self.result(&self.joint(vec![case.clone()]), &[], "");
+            return self.result(&self.joint(vec![case.clone()]), &[], "").map(|(it, _)| it);
         }
         let mut group = Vec::from_iter(members.into_iter().cloned());
         let (whole, jointly) = (self.joint(group.clone()), Jointly(self.observer));
         let Some(failure) = SameFailure::of(self.pipeline, &jointly, &whole)? else {
-            return self.result(&whole, &[], "");
+            return self.result(&whole, &[], "").map(|(it, _)| it);
         };
         let fails = |cases| failure.still_fails(&self.joint(cases));
         for place in 0..group.len() {
@@ -110,13 +111,19 @@ impl<O: Observer<Case: Clone>> Reduction<'_, O> {
         mut ending: &str,
     ) -> Result<Reduced> {
         let mut forms = vec![trimmed(failure, smallest.clone())?, smallest];
+        let lab = self.pipeline.executor.context.lab();
         if let Some(budget) = self.simplify_within.filter(|_| ending.is_empty()) {
-            let lab = self.pipeline.executor.context.lab();
             let simplest;
             (simplest, ending) = simplified(lab, failure, &forms[0], budget)?;
             forms.splice(..0, simplest);
         }
-        self.result(whole, &forms, ending)
+        let (mut reduced, shown) = self.result(whole, &forms, ending)?;
+        let is_steady =
+            failure.is_steady() && reduced.verdict.is_finding() && !reduced.verdict.varies();
+        if let Some(budget) = self.simplify_within.filter(|_| ending.is_empty() && is_steady) {
+            reduced.verdict = reduced.verdict.evidence(contrasts(lab, failure, shown, budget)?);
+        }
+        Ok(reduced)
     }
 
     fn joint(&self, cases: Vec<O::Case>) -> Joint<O::Case> {
@@ -124,12 +131,12 @@ impl<O: Observer<Case: Clone>> Reduction<'_, O> {
     }
 
     /// Shows the first of the `smaller` forms that still fails, since one may have failed by chance.
-    fn result(
+    fn result<'j>(
         &self,
-        whole: &Joint<O::Case>,
-        smaller: &[Joint<O::Case>],
+        whole: &'j Joint<O::Case>,
+        smaller: &'j [Joint<O::Case>],
         ending: &str,
-    ) -> Result<Reduced> {
+    ) -> Result<(Reduced, &'j Joint<O::Case>)> {
         let (pipeline, observer) = (self.pipeline, Jointly(self.observer));
         let mut forms = smaller.iter();
         let (shown, mut verdict) = loop {
@@ -145,12 +152,16 @@ impl<O: Observer<Case: Clone>> Reduction<'_, O> {
         if verdict.varies() {
             verdict = verdict.evidence(pipeline.wrong_output(&observer, shown)?);
         }
+        if shown.cases.len() > 1 {
+            verdict = verdict.tag(GROUP_TAG);
+        }
         let [before, after] = [whole, shown]
             .map(|it| it.program.files.iter().map(|(_, text)| text.lines().count()).sum::<usize>());
-        Ok(Reduced {
+        let reduced = Reduced {
             progress: format!("{before} lines to {after}{ending}"),
             repro: pipeline.repro(&shown.program)?,
             verdict: if verdict.is_finding() { verdict.under(self.signature) } else { verdict },
-        })
+        };
+        Ok((reduced, shown))
     }
 }

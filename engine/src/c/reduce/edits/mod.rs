@@ -3,6 +3,7 @@
 mod names;
 mod simpler;
 mod statements;
+mod unparsed;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::Range;
@@ -61,7 +62,8 @@ pub fn without_last_statement(program: &Program) -> Option<Program> {
 
 /// The program with something simpler in place of a part of its main file. These need a guard.
 pub fn simplifications(program: &Program) -> Vec<Edit> {
-    let mut edits = edits_of(program, 0, |file| file.simplifications());
+    let mut edits =
+        edits_of(program, 0, |file| [file.simplifications(), file.unparsed_parts()].concat());
     // The same words may stand in several places, and give way to several things.
     for edit in &mut edits {
         let [old, new] = [program, &edit.program].map(|it| it.main_source().lines());
@@ -69,6 +71,15 @@ pub fn simplifications(program: &Program) -> Vec<Edit> {
         edit.name += &format!("\n{}", changed.as_bstr());
     }
     edits
+}
+
+/// Those of the [`simplifications`] that put no number in the place of a part.
+pub fn removals(program: &Program) -> Vec<Edit> {
+    edits_of(program, 0, |file| {
+        let mut changes = [file.simplifications(), file.unparsed_parts()].concat();
+        changes.retain(|change| change.iter().all(|(_, new)| new.parse::<u64>().is_err()));
+        changes
+    })
 }
 
 /// Ranges that do not overlap, each with the text to put there.

@@ -67,7 +67,7 @@ impl<'t> File<'t> {
 
     fn removal(&self, node: Node<'t>, parent: Node<'t>) -> Option<Change> {
         let is_optional = match node.kind() {
-            "attribute_specifier" | "declaration" | "field_declaration" => true,
+            "declaration" | "field_declaration" => true,
             "preproc_call" | "preproc_def" | "preproc_if" | "preproc_ifdef" | "preproc_include" => {
                 true
             }

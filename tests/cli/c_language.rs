@@ -221,7 +221,7 @@ fn a_ticket_shows_a_small_change_with_which_its_program_is_right() {
     needs!("tcc");
     let script = r"grep -q '= {.*, .*}' case.c && echo 'error: too long' >&2 && exit 1";
     let ticket = only_ticket(script, "topics = 'initialisers'\ncount = 2");
-    let (program, fact) = ticket.split_once("faulty is right if line ").expect(&ticket);
+    let (program, fact) = ticket.split_once("faulty is right if source line ").expect(&ticket);
     let (number, line) = fact.lines().next().unwrap().split_once(" is: ").unwrap();
     let mut program = program.split_once("```c\n").unwrap().1.lines();
     let failing = program.nth(number.parse::<usize>().unwrap() - 1).unwrap();
@@ -388,6 +388,8 @@ fn the_output_of_the_preprocessor_is_compared_as_tokens() {
     );
     let report = try_json(&sandbox, &edited("joins", "/^ *\\[/s/ //g"), 1);
     assert_eq!(signatures(&report), ["c-language-token-separation"].into());
+    let tried = sandbox.run(&format!("try c-language {}", edited("joins", "/^ *\\[/s/ //g")));
+    tried.says("the preprocessor gives the wrong output").never_says("the program prints");
 }
 
 /// It has no `-E`, and takes a second file for the program's argument.

@@ -151,7 +151,8 @@ impl WriteUp<'_> {
     pub fn sentence(&self) -> String {
         let encodings = self.files.iter().filter(|_| self.reduced.is_some());
         let encodings = encodings.filter_map(|(name, text)| sentence::encoding(name, text));
-        let failure = sentence::of(&self.case, self.suite, &self.names);
+        let is_preprocessed = self.commands.iter().any(|(_, line)| line.contains(" -E "));
+        let failure = sentence::of(&self.case, self.suite, &self.names, is_preprocessed);
         Vec::from_iter([failure].into_iter().chain(encodings)).join(" ")
     }
 

@@ -11,8 +11,11 @@ use crate::verdict::VARYING_ANSWER;
 /// A longer answer is left to the evidence.
 const LONGEST_QUOTED: usize = 60;
 
-pub(super) fn of(case: &Case, suite: &Suite, names: &Names) -> String {
-    let general = wording::failure(case, names).or_else(|| wording::note(case, names));
+pub(super) fn of(case: &Case, suite: &Suite, names: &Names, is_preprocessed: bool) -> String {
+    let general = match is_preprocessed && case.is_in(Bucket::OutputDiff) {
+        true => Some(names.put_in("With the subject, the preprocessor gives the wrong output, here with a space after each token.")),
+        false => wording::failure(case, names).or_else(|| wording::note(case, names)),
+    };
     let varies = case.answer() == Some(VARYING_ANSWER);
     let particular = match suite.basis {
         Basis::Relation => broken_rule(case, names),

@@ -19,7 +19,7 @@ impl Construct {
     /// What [`Self::plainest_use`] is about, on one line.
     pub fn plainest_code(self) -> Option<String> {
         let code = self.as_declaration().or(self.as_statement())?;
-        Some(code.replace('\n', " "))
+        Some(code.trim().replace('\n', " ↵ "))
     }
 
     /// Whether every edition since C99 demands it, though a young compiler may do without.

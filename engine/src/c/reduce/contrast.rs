@@ -43,7 +43,7 @@ pub(super) fn contrasts<O: Observer<Case: Clone>>(
     Ok((!facts.is_empty()).then_some(Exhibit::Facts(facts)))
 }
 
-/// The label and the text, for an edit that keeps most of one line or takes out one directive. A
+/// The label and the text, for an edit that keeps much of one line or takes out one directive. A
 /// larger one leaves nothing that could be wrong.
 fn changed_line(old: &Program, new: &Program) -> Option<(String, String)> {
     let [old, new] = [old, new].map(|it| Vec::from_iter(it.main_source().lines()));
@@ -51,12 +51,12 @@ fn changed_line(old: &Program, new: &Program) -> Option<(String, String)> {
     let (number, after) = (place + 1, &old[place + 1..]);
     let (label, line) = match after {
         _ if after == &new[place + 1..]
-            && 2 * new[place].trim_ascii().len() > old[place].trim_ascii().len() =>
+            && 5 * new[place].trim_ascii().len() > 2 * old[place].trim_ascii().len() =>
         {
-            (format!("if line {number} is"), new[place])
+            (format!("if source line {number} is"), new[place])
         }
         _ if after == &new[place..] && old[place].starts_with(b"#") => {
-            (format!("without line {number}"), old[place])
+            (format!("without source line {number}"), old[place])
         }
         _ => return None,
     };

@@ -44,7 +44,7 @@ pub fn with_edits(
 /// The program without what nothing refers to, one thing at a time. None of these brings in
 /// undefined behaviour, so they need no guard.
 pub fn without_unused(program: &Program) -> Vec<Edit> {
-    let mut edits = unused_headers(program);
+    let mut edits = unused_files(program);
     for place in 0..program.files.len() {
         edits.extend(edits_of(program, place, |file| {
             let names = file.unused_names();
@@ -124,15 +124,17 @@ fn with_line(text: &str, range: Range<usize>) -> Range<usize> {
     }
 }
 
-fn unused_headers(program: &Program) -> Vec<Edit> {
+/// Each header that nothing names, and each source but the first. The linker tells if one is needed.
+fn unused_files(program: &Program) -> Vec<Edit> {
     let without = |(place, (name, _)): (usize, &(String, Vec<u8>))| {
         let mut program = program.clone();
         program.files.remove(place);
+        program.sources.retain(|source| source != name);
         let own = name.rsplit('/').next()?;
         let texts = program.files.iter().map(|(_, text)| String::from_utf8_lossy(text));
         let is_named =
             texts.chain(program.flags.words.iter().map(Into::into)).any(|it| it.contains(own));
-        (!is_named && !program.sources.contains(name)).then(|| Edit { name: name.clone(), program })
+        (!is_named && place > 0).then(|| Edit { name: name.clone(), program })
     };
     program.files.iter().enumerate().filter_map(without).collect()
 }

@@ -18,13 +18,23 @@ fn pattern(text: &str) -> Regex {
 
 impl File<'_> {
     pub(super) fn unparsed_parts(&self) -> Vec<Change> {
-        static COMMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)/\*.*?\*/ ?"));
+        static COMMENT_OR_UNNAMED_BIT_FIELD: LazyLock<Regex> =
+            LazyLock::new(|| pattern(r"(?s)/\*.*?\*/ ?|(?:\b[a-z]+ )+:[0-9]+; "));
         static PREFIX: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\b(u8|[uUL])""#));
-        let comments = COMMENT.find_iter(self.text).map(|it| it.range());
+        let whole = COMMENT_OR_UNNAMED_BIT_FIELD.find_iter(self.text).map(|it| it.range());
         let prefixes = PREFIX.find_iter(self.text).map(|it| it.start()..it.end() - 1);
-        let single = self.list_parts().into_iter().chain(comments).chain(prefixes);
+        let single = self.list_parts().into_iter().chain(whole).chain(prefixes);
         let all = self.directives().into_iter().chain(single.map(|range| vec![range]));
-        all.map(|ranges| ranges.into_iter().map(|it| (it, String::new())).collect()).collect()
+        let cuts = all.map(|ranges| ranges.into_iter().map(|it| (it, String::new())).collect());
+        cuts.chain(self.usual_spellings()).collect()
+    }
+
+    /// `__typeof__` for `__typeof`, and the like.
+    fn usual_spellings(&self) -> impl Iterator<Item = Change> {
+        static KEYWORD: LazyLock<Regex> = LazyLock::new(|| {
+            pattern(r"\b__(?:alignof|asm|attribute|const|inline|restrict|signed|typeof|volatile)\b")
+        });
+        KEYWORD.find_iter(self.text).map(|it| vec![(it.range(), format!("{}__", it.as_str()))])
     }
 
     /// Each definition of a macro, and all of a conditional but its first group.
@@ -116,5 +126,13 @@ mod tests {
     #[test]
     fn comments_and_the_prefixes_of_strings_go() {
         assert_eq!(edited("f(/* a */ L\"b\");"), ["f(L\"b\");", "f(/* a */ \"b\");"]);
+    }
+
+    #[test]
+    fn an_unnamed_bit_field_goes_and_a_keyword_gets_its_usual_spelling() {
+        assert_eq!(
+            edited("struct { __typeof(0) a:1; unsigned int :3; };"),
+            ["struct { __typeof(0) a:1; };", "struct { __typeof__(0) a:1; unsigned int :3; };"]
+        );
     }
 }

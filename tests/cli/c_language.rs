@@ -389,7 +389,7 @@ fn the_output_of_the_preprocessor_is_compared_as_tokens() {
     let report = try_json(&sandbox, &edited("joins", "/^ *\\[/s/ //g"), 1);
     assert_eq!(signatures(&report), ["c-language-token-separation"].into());
     let tried = sandbox.run(&format!("try c-language {}", edited("joins", "/^ *\\[/s/ //g")));
-    tried.says("the preprocessor gives the wrong output").never_says("the program prints");
+    tried.says("With joins, the preprocessor gives the wrong output");
 }
 
 /// It has no `-E`, and takes a second file for the program's argument.

@@ -162,7 +162,7 @@ impl<'a, O: Observer> SameFailure<'a, O> {
             false => Vec::new(),
         };
         for (place, candidate) in candidates.iter().enumerate() {
-            let answer = pipeline.answers(*observer, level, &[candidate])?.remove(0);
+            let answer = self.ask(level, candidate)?;
             let still_fails = match (&answer, expected.get(place)) {
                 (_, None) => self.way.shared_with(&Way::of(&answer)) == self.way,
                 (Ok(answer), Some(Ok(expected))) => answer != expected,

@@ -68,7 +68,10 @@ impl<'a> Guard<'a> {
     }
 
     pub(super) fn objection(&self, program: &Program) -> Result<Option<String>> {
-        self.new_warning(program)?.map_or_else(|| self.bad_run(program), |it| Ok(Some(it)))
+        match self.new_warning(program)? {
+            None => self.bad_run(program),
+            warning => Ok(warning),
+        }
     }
 
     /// The slow part of [`Self::objection`].

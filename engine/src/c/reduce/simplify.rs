@@ -18,6 +18,9 @@ pub(super) fn simplified<O: Observer<Case: Clone>>(
     if joint.program.goal != Goal::Run || joint.program.sources.len() > 1 {
         return Ok((None, ""));
     }
+    if budget.is_spent() {
+        return Ok((None, budget.finish()));
+    }
     let with = |program: &Program| Joint { program: program.clone(), cases: joint.cases.clone() };
     let (guard, is_unchanged) = (Guard::tolerating(lab, &joint.program)?, failure.as_it_is(joint)?);
     let quick = |it: &Program| Ok(is_unchanged(&with(it))? && guard.new_warning(it)?.is_none());
@@ -25,13 +28,14 @@ pub(super) fn simplified<O: Observer<Case: Clone>>(
     // The sanitizers cost more than all else, and seldom object, so at first they see only the result.
     let mut simplest = search(&joint.program, budget, quick)?;
     let mut ending = budget.finish();
-    if let Some(program) = simplest.take() {
-        if guard.bad_run(&program)?.is_none() {
-            simplest = Some(program);
-        } else if ending.is_empty() {
-            simplest = search(&joint.program, budget, sure)?;
-            ending = budget.finish();
+    if let Some(program) = &simplest
+        && guard.bad_run(program)?.is_some()
+    {
+        if !ending.is_empty() {
+            return Ok((None, ending));
         }
+        simplest = search(&joint.program, budget, sure)?;
+        ending = budget.finish();
     }
     Ok((simplest.as_ref().map(with), ending))
 }

@@ -62,8 +62,7 @@ pub fn without_last_statement(program: &Program) -> Option<Program> {
 
 /// The program with something simpler in place of a part of its main file. These need a guard.
 pub fn simplifications(program: &Program) -> Vec<Edit> {
-    let mut edits =
-        edits_of(program, 0, |file| [file.simplifications(), file.unparsed_parts()].concat());
+    let mut edits = edits_of(program, 0, |file| file.simplifications());
     // The same words may stand in several places, and give way to several things.
     for edit in &mut edits {
         let [old, new] = [program, &edit.program].map(|it| it.main_source().lines());
@@ -76,7 +75,7 @@ pub fn simplifications(program: &Program) -> Vec<Edit> {
 /// Those of the [`simplifications`] that put no number in the place of a part.
 pub fn removals(program: &Program) -> Vec<Edit> {
     edits_of(program, 0, |file| {
-        let mut changes = [file.simplifications(), file.unparsed_parts()].concat();
+        let mut changes = file.simplifications();
         changes.retain(|change| change.iter().all(|(_, new)| new.parse::<u64>().is_err()));
         changes
     })

@@ -42,6 +42,7 @@ impl<'t> File<'t> {
             }
             changes.extend(self.substitutes(node, parent).into_iter().map(with));
         }
+        changes.extend(self.unparsed_parts());
         changes
     }
 

@@ -151,7 +151,9 @@ impl WriteUp<'_> {
     pub fn sentence(&self) -> String {
         let encodings = self.files.iter().filter(|_| self.reduced.is_some());
         let encodings = encodings.filter_map(|(name, text)| sentence::encoding(name, text));
-        let is_preprocessed = self.commands.iter().any(|(_, line)| line.contains(" -E "));
+        // Only this topic's output is split into tokens.
+        let is_preprocessed = self.suite.oracle == "c-language"
+            && self.case.features().any(|it| it == "preprocessed");
         let failure = sentence::of(&self.case, self.suite, &self.names, is_preprocessed);
         Vec::from_iter([failure].into_iter().chain(encodings)).join(" ")
     }

@@ -49,6 +49,16 @@ fn an_interpreter_that_names_an_error_and_dies_has_crashed_before_the_program_ra
 }
 
 #[test]
+fn a_runners_option_does_not_make_a_wrong_output_the_preprocessors() {
+    needs!("tcc");
+    let sandbox = with_probes(&[("wrong", "printf(\"%d\\n\", N); return 0;")]);
+    sandbox.script("emulator", r#"shift 2; exec "$@""#);
+    let sides = "--subject 'tcc -DN=1' --runner './emulator -E A=1' --reference 'tcc -DN=2'";
+    let tried = sandbox.run(&format!("try probes cases {sides}")).exits(1);
+    tried.says("emulator -E ").says("Its line 1 is `1`").never_says("preprocessor");
+}
+
+#[test]
 fn repeats_keep_what_the_compiler_wrote_beside_its_output() {
     needs!("tcc");
     let sandbox =

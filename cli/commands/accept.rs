@@ -232,6 +232,9 @@ fn describe(edit: &Edit<'_>) -> String {
         false if !edit.renewed.is_empty() => {
             format!("{file}: renewed for {} that got worse", count(edit.renewed.len(), "case"))
         }
+        false if edit.added.is_empty() && edit.dropped.is_empty() => {
+            format!("{file}: its program passes, so it now shows one that fails")
+        }
         false => {
             format!("{file}: {added} added, {} taken off", count(edit.dropped.len(), "fixed case"))
         }

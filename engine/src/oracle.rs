@@ -244,6 +244,12 @@ pub trait Oracle: Sync {
             "this oracle's cases cannot be reduced; `diffboard repro` writes one out as it is",
         ))
     }
+
+    /// Whether the files that a case was once reduced to are seen to pass. Only an oracle that
+    /// `has_broad_signatures` is asked.
+    fn passes_reduced(&self, _index: usize, _files: Vec<(String, String)>) -> Result<bool> {
+        Ok(false)
+    }
 }
 
 /// A case before it is judged.

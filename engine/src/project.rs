@@ -51,6 +51,8 @@ pub struct Judged {
     /// For the smallest case of each cause, unless the store has them.
     commands: Vec<(CommandsKey, PlainCommands)>,
     examples: Vec<(ExampleKey, Example)>,
+    /// The stored examples that pass, each with its name.
+    passing: Vec<(String, Example)>,
 }
 
 impl Project {
@@ -110,12 +112,12 @@ impl Project {
             (manifest.build_failure, record.build_log) =
                 (Some(failure.summary.trim_end().into()), Some(failure.log.clone()));
             let why_aside = checkout.why_aside().map(Into::into);
-            let (commands, examples) = Default::default();
-            return Ok(Judged { manifest, record, why_aside, commands, examples });
+            let (commands, examples, passing) = Default::default();
+            return Ok(Judged { manifest, record, why_aside, commands, examples, passing });
         }
         engine.caches.take_uses();
         engine.costs.take();
-        let (mut commands, mut examples) = (Vec::new(), Vec::new());
+        let (mut commands, mut examples, mut passing) = (Vec::new(), Vec::new(), Vec::new());
         for config in &suites {
             let started = Instant::now();
             let context = SuiteContext::new(engine, &self.config, config, Some(&checkout));
@@ -124,7 +126,8 @@ impl Project {
             record.suite_ms.insert(config.name.clone(), took.as_millis() as u64);
             record.costs.extend(engine.costs.take());
             commands.extend(judged.new_commands(Some(&self.store)));
-            examples.extend(self.new_examples(&judged, &manifest.commit, took)?);
+            passing.extend(self.passing_examples(&judged, &manifest.commit)?);
+            examples.extend(self.new_examples(&judged, &manifest.commit, &passing, took)?);
             // What a reduction builds is no part of the suite's cost.
             engine.costs.take();
             manifest.put_suite(&config.name, judged.suite, judged.cases);
@@ -137,7 +140,7 @@ impl Project {
         record.caches = engine.caches.take_uses();
         examples.iter_mut().for_each(|(_, example)| example.commit = manifest.commit.clone());
         let why_aside = checkout.why_aside().map(Into::into);
-        Ok(Judged { manifest, record, why_aside, commands, examples })
+        Ok(Judged { manifest, record, why_aside, commands, examples, passing })
     }
 
     /// The sha of a recorded commit, from a revision or the start of a sha. It works without the repository.

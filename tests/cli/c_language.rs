@@ -228,6 +228,40 @@ fn a_ticket_shows_a_small_change_with_which_its_program_is_right() {
     assert!(failing.contains(", ") && line.contains("= {") && !line.contains(", "), "{ticket}");
 }
 
+/// The ticket shows a case with two bugs, and a program that has only the first.
+#[test]
+fn a_ticket_follows_its_program_though_a_second_bug_keeps_the_whole_case_failing() {
+    needs!("tcc");
+    let (first, second, other_case) =
+        ("round-trip", "^ {4}printf..from-int", " {8}printf..from-int");
+    let fault = |lines: &[&str]| {
+        format!(r"sed -E -i '/{}/s/, \(long long\)/&1 + /' case.c", lines.join("|"))
+    };
+    let keys = "topics = 'pointers'\ncount = 5";
+    let sandbox = faulty_tcc_project(&fault(&[first, second, other_case]), keys);
+    sandbox.run("accept").exits(0).says("Accepted 2 failing cases with 1 cause");
+    let file = "diffboard-tickets/c-language-pointer-as-integer.md";
+    let ticket = sandbox.read(file);
+    assert!(ticket.contains("`round-trip 1`"), "{ticket}");
+    let plan_with = |lines: &[&str]| {
+        sandbox.script("faulty", &format!("{}\nexec tcc \"$@\"", fault(lines))).commit("Fix");
+        sandbox.run("accept --dry-run").exits(0)
+    };
+
+    // No case is fixed, so the ticket stays. Its case is reduced again, but only once.
+    let plan = plan_with(&[second, other_case]).says("its program passes").says("reducing");
+    plan.never_says("close it");
+    plan_with(&[second, other_case]).says("its program passes").never_says("reducing");
+    sandbox.run("accept").exits(0).says("Updated 1 ticket");
+    assert!(sandbox.read(file).contains("`from-integer 1`"), "{}", sandbox.read(file));
+    sandbox.run("accept").exits(0).says("Nothing to accept");
+
+    sandbox.write(file, ticket);
+    plan_with(&[first, second]).says("1 fixed case").never_says("close it");
+    let plan = plan_with(&[second]).says("as-integer.md: 1 case of other bugs moved out");
+    plan.says("close it").says("as-integer-2.md: 1 case");
+}
+
 #[test]
 fn a_ticket_names_line_ends_that_cannot_be_seen() {
     needs!("tcc");

@@ -98,7 +98,7 @@ impl Found<'_> {
     /// The case as it was last judged, whole or reduced, with its commands.
     pub fn example(&self, case: Case, reduced: Option<String>) -> Result<Example> {
         let commands = self.suite.plain_commands(case.name(), None)?.unwrap_or_default();
-        Ok(Example { case, commands, commit: self.checkout.commit.clone(), reduced })
+        Ok(Example { commands, reduced, ..Example::new(case, &self.checkout.commit) })
     }
 
     /// The smallest form that was found within the budget. Its cause's write-up then shows it.

@@ -70,6 +70,12 @@ impl Exhibit {
         }
     }
 
+    /// The name and the text of a source that is at hand.
+    pub fn file(&self) -> Option<(String, String)> {
+        let Self::Source { name, text } = self else { return None };
+        Some((name.clone(), text.inline()?.to_owned()))
+    }
+
     pub(crate) fn texts_mut(&mut self) -> impl Iterator<Item = &mut Text> {
         let texts = match self {
             Self::Source { text, .. } | Self::Log { text, .. } => [Some(text), None],

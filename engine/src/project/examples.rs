@@ -1,4 +1,5 @@
-//! Reduces the smallest case of each cause that has no small example yet.
+//! Reduces the smallest case of each cause that has no small example yet, and tells which
+//! examples have come to pass.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -24,6 +25,7 @@ impl Project {
         &self,
         judged: &JudgedSuite<'_>,
         commit: &Commit,
+        passing: &[(String, Example)],
         judging_took: Duration,
     ) -> Result<Vec<(ExampleKey, Example)>> {
         let JudgedSuite { suite, cases, oracle: Some(open) } = judged else {
@@ -33,6 +35,9 @@ impl Project {
         if !Kind::of(config).reduces_quickly {
             return Ok(Vec::new());
         }
+        let passes = |stored: &Example| {
+            passing.iter().any(|(_, it)| it.case.id == stored.case.id && it.commit == stored.commit)
+        };
         let mut groups = Group::all(cases);
         groups.retain(|group| {
             group.priority() < Priority::Unclear
@@ -41,7 +46,7 @@ impl Project {
                 // Only a reduction tells what a case needs, so this one has had its own.
                 && !group.leader().tags.iter().any(|tag| tag.starts_with(NEEDS))
                 && source_bytes(group.leader()) > SMALL_BYTES
-                && self.store.example(suite, commit, &group.cases).is_none()
+                && self.store.examples_at(suite, commit, &group.cases).iter().all(passes)
         });
         if groups.is_empty() {
             return Ok(Vec::new());
@@ -53,7 +58,7 @@ impl Project {
             let (case, index) = (group.leader(), places[group.leader().name()]);
             let budget = ReduceBudget::in_passing(TIME_FOR_A_CAUSE);
             // What cannot be reduced is kept as it is, so that no later run tries again.
-            let mut example = Example::whole(case, commit);
+            let mut example = Example::new(case.clone(), commit);
             match open.oracle.reduce(index, group.signature, &budget) {
                 Ok(mut reduced) if reduced.verdict.case().signature == case.signature => {
                     example.commands = reduced.verdict.take_commands();
@@ -72,12 +77,39 @@ impl Project {
         engine.progress.end();
         Ok(examples?.into_iter().flatten().collect())
     }
+
+    /// The stored examples that pass now, though another bug keeps their case under its signature.
+    pub(super) fn passing_examples(
+        &self,
+        judged: &JudgedSuite<'_>,
+        commit: &Commit,
+    ) -> Result<Vec<(String, Example)>> {
+        let JudgedSuite { cases, oracle: Some(open), .. } = judged else { return Ok(Vec::new()) };
+        if commit.dirty || !Kind::of(open.context.suite).has_broad_signatures {
+            return Ok(Vec::new());
+        }
+        let (mut stored, listed) = (Vec::new(), open.oracle.cases());
+        for group in Group::all(cases) {
+            let is_to_run = |example: &Example| {
+                let is_own = |case: &&Case| case.id == example.case.id && !case.may_be_chance();
+                example.reduced.is_some()
+                    && example.commit.sha != commit.sha
+                    && group.cases.iter().any(is_own)
+            };
+            let own = self.store.examples(group.signature).into_iter();
+            stored.extend(own.filter_map(|(name, it)| name.zip(Some(it).filter(is_to_run))));
+        }
+        let if_passing = |(name, example): (String, Example)| {
+            let index = listed.iter().position(|it| it.name == example.case.name());
+            let files = Vec::from_iter(example.case.evidence.iter().filter_map(Exhibit::file));
+            let passes = index.map_or(Ok(false), |it| open.oracle.passes_reduced(it, files))?;
+            Ok(passes.then_some((name, example)))
+        };
+        let passing = parallel::map(open.context.engine.jobs, stored, if_passing)?;
+        Ok(passing.into_iter().flatten().collect())
+    }
 }
 
 fn source_bytes(case: &Case) -> usize {
-    let bytes = |exhibit: &Exhibit| match exhibit {
-        Exhibit::Source { text, .. } => text.inline().map_or(0, str::len),
-        _ => 0,
-    };
-    case.evidence.iter().map(bytes).sum()
+    case.evidence.iter().filter_map(Exhibit::file).map(|(_, text)| text.len()).sum()
 }

@@ -52,10 +52,13 @@ impl Project {
         request: &Request,
         edited: EditedConfig,
     ) -> Result<Kept> {
-        let Judged { manifest, record, why_aside, commands, examples } =
+        let Judged { manifest, record, why_aside, commands, examples, passing } =
             self.judge(engine, request)?;
         let own = if manifest.commit.dirty { &[] } else { &commands[..] };
         let stored = self.store.put_commands(own).and_then(|()| {
+            for (name, example) in passing.iter().filter(|_| !manifest.commit.dirty) {
+                self.store.put_pass(name, example, &manifest.commit.sha)?;
+            }
             examples.iter().try_for_each(|(key, example)| self.store.put_example(key, example))
         });
         if let Err(error) = stored {

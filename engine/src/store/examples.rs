@@ -1,5 +1,7 @@
 //! The reduced programs of each cause, which its write-up shows in place of a recorded case.
 
+use std::collections::BTreeSet;
+
 use diffboard_manifest::{Case, Commit, Suite, digest};
 use serde::{Deserialize, Serialize};
 
@@ -19,11 +21,15 @@ pub struct Example {
     pub commit: Commit,
     /// How far it was reduced, such as "7 members to 3".
     pub reduced: Option<String>,
+    /// The shas at which it was seen to pass, though its case failed with the same signature.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub passes_at: BTreeSet<String>,
 }
 
 impl Example {
-    pub fn whole(case: &Case, commit: &Commit) -> Self {
-        Self { case: case.clone(), commands: Vec::new(), commit: commit.clone(), reduced: None }
+    pub fn new(case: Case, commit: &Commit) -> Self {
+        let (commands, reduced, passes_at) = Default::default();
+        Self { case, commands, commit: commit.clone(), reduced, passes_at }
     }
 }
 
@@ -44,31 +50,39 @@ impl ExampleKey {
 }
 
 impl Store {
-    /// Does nothing if an earlier reduction of the same failure got further.
+    /// It replaces no earlier reduction, which may have got further, or be shown in a ticket.
     pub fn put_example(&self, key: &ExampleKey, example: &Example) -> Result<()> {
+        let Commit { sha, dirty, .. } = &example.commit;
+        let own = digest::short([format!("{sha} {dirty} {:?}", example.case.size)]);
         let (_lock, folder) = (self.lock()?, format!("{FOLDER}/{}", key.signature));
-        let is_better = |earlier: Example| {
-            earlier.case.size < example.case.size && (!earlier.commit.dirty || example.commit.dirty)
-        };
-        match self.read_json(&folder, &key.digest).is_some_and(is_better) {
-            true => Ok(()),
-            false => self.write_json(&folder, &key.digest, example),
-        }
+        self.write_json(&folder, &format!("{}-{own}", key.digest), example)
     }
 
-    /// The smallest that was made from one of these cases of a cause, as they fail at `commit`.
-    pub fn example(&self, suite: &Suite, commit: &Commit, cases: &[&Case]) -> Option<Example> {
-        let holds = |(digest, example): &(Option<String>, Example)| {
+    /// Records that the example with this name among those of its cause passes at `sha`.
+    pub(crate) fn put_pass(&self, name: &str, example: &Example, sha: &str) -> Result<()> {
+        let signature = example.case.signature.as_deref().unwrap_or_default();
+        let (_lock, folder) = (self.lock()?, format!("{FOLDER}/{signature}"));
+        let mut example = self.read_json(&folder, name).unwrap_or_else(|| example.clone());
+        example.passes_at.insert(sha.into());
+        self.write_json(&folder, name, &example)
+    }
+
+    /// Those that were made from these cases of a cause, as they fail at `commit`.
+    pub fn examples_at(&self, suite: &Suite, commit: &Commit, cases: &[&Case]) -> Vec<Example> {
+        let holds = |(name, example): &(Option<String>, Example)| {
             let case = cases.iter().find(|case| case.id == example.case.id);
             let key = case.and_then(|case| ExampleKey::of(suite, case));
-            key.is_some_and(|key| digest.as_ref().is_none_or(|digest| *digest == key.digest))
+            key.is_some_and(|key| name.as_ref().is_none_or(|name| name.starts_with(&key.digest)))
+                && !example.passes_at.contains(&commit.sha)
                 && (commit.dirty || !example.commit.dirty)
         };
-        let all = self.examples(cases.first()?.signature.as_ref()?).into_iter().filter(holds);
-        all.map(|(_, example)| example).min_by_key(|example| example.case.size)
+        let signature = cases.first().and_then(|case| case.signature.as_ref());
+        let all = signature.into_iter().flat_map(|signature| self.examples(signature));
+        all.filter(holds).map(|(_, example)| example).collect()
     }
 
-    /// Every example that a cause has ever had, each with its key's digest if it has one.
+    /// Every example that a cause has ever had, each with its name if it has one. A name starts
+    /// with its key's digest.
     pub fn examples(&self, signature: &str) -> Vec<(Option<String>, Example)> {
         let folder = format!("{FOLDER}/{signature}");
         let files = std::fs::read_dir(self.folder().join(&folder)).into_iter().flatten().flatten();

@@ -67,7 +67,7 @@ impl Tickets {
         let is_new = |filter: &str| causes.keys().any(|(new, _)| new == filter);
         let (fixed, listing): (Vec<_>, Vec<_>) = open
             .filter_map(|ticket| Progress::of(ticket, manifest))
-            .partition(|progress| progress.first_bug_is_fixed(broad_suites, is_new));
+            .partition(|progress| progress.first_bug_is_fixed(writer, broad_suites, is_new));
         for progress in fixed {
             let ticket = progress.ticket;
             for case in progress.remaining() {
@@ -83,7 +83,10 @@ impl Tickets {
                 (progress.ticket, take_causes(&mut causes, progress.ticket, progress.claim));
             if added.is_empty() && progress.has_ended() {
                 acceptance.to_close.push(Fixed { ticket, all_pass: progress.all_pass() });
-            } else if !added.is_empty() || !progress.fixed.is_empty() {
+            } else if !added.is_empty()
+                || !progress.fixed.is_empty()
+                || progress.shows_passing_program(writer)
+            {
                 let Progress { fixed, mut failing, .. } = progress;
                 let edit = edits.entry(&ticket.id).or_insert_with(|| renewal(ticket));
                 failing.extend(added.iter().filter_map(|id| manifest.case(id)));

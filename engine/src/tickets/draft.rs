@@ -39,10 +39,7 @@ impl Drafter<'_> {
 
         let mut shown = case.clone();
         let sources = shown.evidence.extract_if(.., |it| matches!(it, Exhibit::Source { .. }));
-        let sources = Vec::from_iter(sources.filter_map(|exhibit| match exhibit {
-            Exhibit::Source { name, text } => Some((name, text.inline()?.to_owned())),
-            _ => None,
-        }));
+        let sources = Vec::from_iter(sources.filter_map(|it| it.file()));
         let files = if files.is_empty() { &sources } else { files };
         if !files.is_empty() {
             let reduced = reduced.iter().map(|progress| format!(", reduced from {progress}"));

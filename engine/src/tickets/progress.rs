@@ -4,8 +4,10 @@ use diffboard_manifest::{Case, Claim, Manifest, Row, State};
 
 use super::scope::Scope;
 use super::{Ticket, draft};
+use crate::write_up::Writer;
 
 pub(super) struct Progress<'a> {
+    manifest: &'a Manifest,
     pub ticket: &'a Ticket,
     pub claim: &'a Claim,
     /// The ids of those that pass. A flaky case may pass by chance, so it is not among them.
@@ -40,7 +42,7 @@ impl<'a> Progress<'a> {
             }
         }
         let shows_change = is_known && !(fixed.is_empty() && ticket.fixed_cases.is_empty());
-        Some(Self { ticket, claim, fixed, failing, hidden, shows_change })
+        Some(Self { manifest, ticket, claim, fixed, failing, hidden, shows_change })
     }
 
     /// Whether every case passes, or has a wrong answer for another cause.
@@ -54,7 +56,12 @@ impl<'a> Progress<'a> {
 
     /// Whether the bug that diffboard's write-up shows first is fixed, so that the failures that
     /// remain are other bugs. `is_new` tells whether a filter has failures that no ticket lists.
-    pub fn first_bug_is_fixed(&self, broad_suites: &[&str], is_new: impl Fn(&str) -> bool) -> bool {
+    pub fn first_bug_is_fixed(
+        &self,
+        writer: &Writer,
+        broad_suites: &[&str],
+        is_new: impl Fn(&str) -> bool,
+    ) -> bool {
         let is_fit = self.shows_change && !self.fixed.is_empty() && self.claim.pins.is_empty();
         let Some(write_up) = draft::unedited(&self.ticket.body).filter(|_| is_fit) else {
             return false;
@@ -62,12 +69,22 @@ impl<'a> Progress<'a> {
         let is_broad =
             |id: &&String| id.split_once('/').is_some_and(|(it, _)| broad_suites.contains(&it));
         match self.first_shown(write_up).filter(is_broad) {
-            Some(shown) => self.remaining().all(|case| case.id != *shown),
+            Some(shown) => self.remaining().all(|case| {
+                case.id != *shown || writer.shows_passing_form(self.manifest, case, write_up)
+            }),
             None => self.first_of_joined().is_some_and(|first| {
                 let is_other = |case: &&Case| Scope::of(case).filter() != first;
                 self.hidden.is_empty() && !is_new(&first) && self.failing.iter().all(is_other)
             }),
         }
+    }
+
+    /// Whether diffboard's write-up shows a program that passes, for a case that still fails.
+    pub fn shows_passing_program(&self, writer: &Writer) -> bool {
+        draft::unedited(&self.ticket.body).is_some_and(|write_up| {
+            let mut shown = self.failing.iter().filter(|case| write_up.contains(&case.id));
+            shown.any(|case| writer.shows_passing_form(self.manifest, case, write_up))
+        })
     }
 
     pub fn remaining(&self) -> impl Iterator<Item = &'a Case> {

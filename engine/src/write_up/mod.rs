@@ -70,21 +70,21 @@ impl Writer {
         let leader = leader(manifest, cases);
         let suite = &manifest.suites[leader.suite()];
         let own = Vec::from_iter(cases.iter().copied().filter(|it| it.suite() == leader.suite()));
-        let stored = self.store.as_ref().and_then(|it| it.example(suite, &manifest.commit, &own));
-        self.example(suite, stored.unwrap_or_else(|| Example::whole(leader, &manifest.commit)))
+        let stored = self.store.iter().flat_map(|it| it.examples_at(suite, &manifest.commit, &own));
+        let smallest = stored.min_by_key(|example| example.case.size);
+        self.example(
+            suite,
+            smallest.unwrap_or_else(|| Example::new(leader.clone(), &manifest.commit)),
+        )
     }
 
     pub fn example<'a>(&self, suite: &'a Suite, example: Example) -> WriteUp<'a> {
-        let Example { case, mut commands, commit, reduced } = example;
+        let Example { case, mut commands, commit, reduced, .. } = example;
         let (mut case, names) = (self.with_texts(case), Names::of(suite));
-        let as_file = |exhibit: &Exhibit| match exhibit {
-            Exhibit::Source { name, text } => Some((name.clone(), text.inline()?.to_owned())),
-            _ => None,
-        };
         let layout_program = layout::program(&case);
         let mut files: Vec<_> = match &layout_program {
             Some(text) => vec![("layout.c".into(), text.clone())],
-            None => case.evidence.iter().filter_map(as_file).collect(),
+            None => case.evidence.iter().filter_map(Exhibit::file).collect(),
         };
         if commands.is_empty() {
             commands = self.commands(&CommandsKey::of(suite, &case)).unwrap_or_default();
@@ -105,12 +105,24 @@ impl Writer {
         if !files.iter().any(|(name, _)| commands.iter().any(|command| builds(command, name))) {
             files.clear();
         } else if layout_program.is_none() {
-            case.evidence.retain(|exhibit| as_file(exhibit).is_none());
+            case.evidence.retain(|exhibit| exhibit.file().is_none());
         }
         let title = case.signature().map(|signature| suite.cause_title(signature));
         let title = title.or_else(|| wording::failure(&case, &names));
         let title = title.unwrap_or_else(|| "not judged".into());
         WriteUp { title, suite, names, case, commit, reduced, files, commands, origin: None }
+    }
+
+    /// Whether `text` shows a reduced form of this failing case, and that form passes now.
+    pub(crate) fn shows_passing_form(&self, manifest: &Manifest, case: &Case, text: &str) -> bool {
+        let stored = self.store.iter().zip(case.signature()).flat_map(|(it, own)| it.examples(own));
+        stored.map(|(_, example)| example).any(
+            |Example { case: shown, commit, passes_at, .. }| {
+                shown.id == case.id
+                    && passes_at.contains(&manifest.commit.sha)
+                    && text.contains(&wording::command("repro", &case.id, Some(&commit.sha)))
+            },
+        )
     }
 
     /// The case with the texts that the store keeps by digest.

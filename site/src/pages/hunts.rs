@@ -76,7 +76,7 @@ pub fn write(
     for (signature, by_suite) in &sightings {
         for (place, (suite, sightings)) in by_suite.iter().enumerate() {
             let (hunt, finding) = sightings[0];
-            let example = Example::whole(&finding.smallest, &hunt.commit);
+            let example = Example::new(finding.smallest.clone(), &hunt.commit);
             let example = Example { commands: finding.commands.clone(), ..example };
             let write_up = Writer::of(source.store).example(&hunt.suite, example);
             let own = (by_suite.len() > 1).then(|| path(signature, Some(suite)));

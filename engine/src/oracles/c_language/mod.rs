@@ -8,12 +8,12 @@ mod proofs;
 mod reduce;
 pub mod without;
 
-use diffboard_clanguage::{Case, Construct, Dialect, TOPICS};
-use diffboard_manifest::{Proof, digest};
+use diffboard_clanguage::{Case, Construct, Dialect, Sources, TOPICS};
+use diffboard_manifest::{Outcome, Proof, digest};
 
 pub use diffboard_clanguage as generator;
 
-use crate::differential::{Observer, Pipeline, Rules};
+use crate::differential::{Joint, Jointly, Observer, Pipeline, Rules};
 use crate::oracle::{Description, Kind, Listed, Options, Oracle, Reduced, Repro, Starter, Topics};
 use crate::{ReduceBudget, Result, SuiteContext, Verdict, parallel};
 use corpus::{Corpus, Keys};
@@ -173,5 +173,17 @@ impl Oracle for CLanguage<'_> {
 
     fn reduce(&self, index: usize, signature: &str, budget: &ReduceBudget) -> Result<Reduced> {
         self.reduced(index, signature, budget)
+    }
+
+    fn passes_reduced(&self, index: usize, files: Vec<(String, String)>) -> Result<bool> {
+        let (case, observer) = (self.case(index), self.observer());
+        let sources = Sources { files, ..case.sources() };
+        // A reduction changes the options too, and only the files are stored.
+        if sources.files.is_empty() || !sources.options.is_empty() {
+            return Ok(false);
+        }
+        let joint = Joint { cases: vec![case], program: printed::program(sources) };
+        let verdicts = self.pipeline.first_verdicts(&Jointly(&observer), &[&joint])?;
+        Ok(verdicts[0].outcome() == Outcome::Pass)
     }
 }

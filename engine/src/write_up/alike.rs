@@ -14,6 +14,8 @@ use crate::verdict::NEEDS;
 
 /// One commit often brings in two bugs, so it takes a second change to tell.
 const LEAST_TURNS: usize = 2;
+/// Unrelated bugs often get a size or a count wrong by the same small amount.
+const LEAST_TELLING_ERROR: u128 = 256;
 
 /// Causes that share one of these are one entry.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -35,6 +37,8 @@ pub struct Needs {
     things: BTreeSet<String>,
     /// A digest of the first wrong value and the right one, or of the compiler's message.
     lines: Option<String>,
+    /// The first wrong number less the right one, if that is large.
+    error: Option<String>,
 }
 
 impl Needs {
@@ -48,21 +52,23 @@ impl Needs {
         let message = logs(case).find_map(unquoted_gist).filter(|_| case.failed_to_compile());
         let message = message.map(|it| digest::short([it]));
         let way = digest::short([subject, oracle, bucket, message.as_deref().unwrap_or_default()]);
-        let lines = first_difference(case)
-            .map(|((wrong, right), _)| digest::short([wrong, right].map(without_label)));
-        let (lines, is_telling) =
-            (lines.or(message), !things.is_empty() && !case.is_missing_feature());
-        is_telling.then_some(Self { way, things, lines })
+        let values = first_difference(case).map(|(it, _)| [it.0, it.1].map(without_label));
+        let (lines, error) = (values.map(digest::short).or(message), values.and_then(large_error));
+        let is_telling = !things.is_empty() && !case.is_missing_feature();
+        is_telling.then_some(Self { way, things, lines, error })
     }
 
     /// How close the two are, if they are likely to be one bug: this needs all that the first cause
-    /// of an entry does, or the two share half of their needs, or one of them and the wrong value or message.
+    /// of an entry does, or the two share half of their needs, or one of them and the wrong value or
+    /// message, or their values are off by the same large amount.
     fn closeness(&self, earlier: &Self, is_first: bool) -> Option<(bool, usize)> {
         let shared = self.things.intersection(&earlier.things).count();
         let has_all = is_first && shared == earlier.things.len();
         let has_half = shared > 1 && 2 * shared >= self.things.union(&earlier.things).count();
         let has_line = shared > 0 && self.lines.is_some() && self.lines == earlier.lines;
-        (self.way == earlier.way && (has_all || has_half || has_line)).then_some((has_line, shared))
+        let has_error = self.error.is_some() && self.error == earlier.error;
+        let is_close = self.way == earlier.way && (has_all || has_half || has_line || has_error);
+        is_close.then_some((has_line, shared))
     }
 }
 
@@ -97,6 +103,19 @@ impl Likeness {
 /// A generated program names each value that it prints by one word.
 fn without_label(line: &str) -> &str {
     line.split_once(' ').map_or(line, |(_, value)| value)
+}
+
+/// A value that lost its sign or its upper half is off by one amount, whatever it was and whatever
+/// type it then took.
+fn large_error([wrong, right]: [&str; 2]) -> Option<String> {
+    let error = whole_number(wrong)?.checked_sub(whole_number(right)?)?;
+    (error.unsigned_abs() >= LEAST_TELLING_ERROR).then(|| error.to_string())
+}
+
+/// A generated program prints a floating value as the bits of a `double`.
+fn whole_number(value: &str) -> Option<i128> {
+    let Some(bits) = value.strip_prefix("0x") else { return value.parse().ok() };
+    f64::from_bits(u64::from_str_radix(bits, 16).ok()?).to_string().parse().ok()
 }
 
 fn subject<'a>(write_up: &WriteUp<'a>) -> &'a str {
@@ -164,7 +183,8 @@ mod tests {
 
     fn needs(way: &str, things: &str, lines: Option<&str>) -> Vec<Likeness> {
         let things = things.chars().map(String::from).collect();
-        vec![Likeness::Needs(Needs { way: way.into(), things, lines: lines.map(Into::into) })]
+        let (way, lines) = (way.into(), lines.map(Into::into));
+        vec![Likeness::Needs(Needs { way, things, lines, error: None })]
     }
 
     #[test]
@@ -213,6 +233,28 @@ mod tests {
         let causes = [Bucket::OutputDiff, Bucket::RunCrash, Bucket::CompilerCrash];
         let entries = join_alike(causes.into_iter().enumerate().map(cause));
         assert_eq!(entries, [vec![0, 1], vec![2]]);
+    }
+
+    #[test]
+    fn values_that_are_off_by_the_same_large_amount_are_one_entry_with_no_shared_need() {
+        let outputs = [
+            ("value 4294967295", "value -1"),
+            ("size 4", "size 8"),
+            ("real 0x41e0000000000000", "real 0xc1e0000000000000"),
+            ("count 0", "count 4"),
+            ("value -1", "value 4294967295"),
+            ("real 0x7ff8000000000000", "real 0x0"),
+            ("real 0x7ff8000000000000", "real 0x3ff0000000000000"),
+        ];
+        let cause = |(place, (wrong, right)): (usize, (&str, &str))| {
+            let mut case = Case::new("s/case", "", diffboard_manifest::Outcome::Diff);
+            case.tags = vec![format!("{NEEDS}{place}")];
+            case.evidence =
+                vec![Exhibit::outputs(("a", wrong.as_bytes()), ("b", right.as_bytes()))];
+            (place, Vec::from_iter(Needs::of(&case, "mycc", "c-language").map(Likeness::Needs)))
+        };
+        let entries = join_alike(outputs.into_iter().enumerate().map(cause));
+        assert_eq!(entries, [vec![0, 2], vec![1], vec![3], vec![4], vec![5], vec![6]]);
     }
 
     /// The entries of causes that each have a message, and a need for each letter.

@@ -95,6 +95,8 @@ impl Sandbox {
         let mut command = Command::new(program);
         command.current_dir(&self.folder).stdin(Stdio::null()).env("TMPDIR", self.temporary());
         command.env("XDG_CACHE_HOME", self.root.path().join("cache"));
+        // Cargo sets this, and every program would search its folders as it starts.
+        command.env_remove("LD_LIBRARY_PATH");
         command.env("GIT_CONFIG_GLOBAL", "/dev/null").env("GIT_CONFIG_NOSYSTEM", "1");
         for role in ["AUTHOR", "COMMITTER"] {
             command
@@ -117,7 +119,9 @@ impl Sandbox {
     }
 
     pub fn git(&self, line: &str) -> String {
-        Ran::of(self.program("git").args(shlex::split(line).unwrap())).exits(0).stdout.trim().into()
+        let mut git = self.program("git");
+        git.args(["-c", "maintenance.auto=false"]).args(shlex::split(line).unwrap());
+        Ran::of(&mut git).exits(0).stdout.trim().into()
     }
 
     /// Commits everything but the store and the board, and returns the sha.

@@ -16,7 +16,7 @@ mod viewer;
 use std::path::Path;
 
 use self::results::Results;
-use crate::measure::{Cost, Figures, Target, median, once, wall_seconds};
+use crate::measure::{Figures, Target, afresh, once, wall_seconds};
 use crate::support::Sandbox;
 
 const CASES: usize = 10_000;
@@ -43,16 +43,6 @@ fn weigh(path: &Path) -> (usize, f64) {
     entries
         .map(|entry| weigh(&entry.unwrap().path()))
         .fold((0, 0.0), |sum, part| (sum.0 + part.0, sum.1 + part.1))
-}
-
-/// The median cost of filling an empty folder `out`.
-fn afresh(sandbox: &Sandbox, runs: usize, command: &std::process::Command) -> Cost {
-    median(runs, || {
-        let _ = std::fs::remove_dir_all(sandbox.path("out"));
-        let (cost, ran) = once(command);
-        ran.exits(0);
-        cost
-    })
 }
 
 fn one_commit(figures: &mut Figures, results: &Results) {

@@ -4,7 +4,7 @@
 use std::process::{Command, ExitCode};
 use std::time::Instant;
 
-use crate::support::Ran;
+use crate::support::{Ran, Sandbox};
 
 /// Of a command and all of its children.
 #[derive(Clone, Copy, Debug)]
@@ -65,6 +65,16 @@ pub fn median(runs: usize, mut measure: impl FnMut() -> Cost) -> Cost {
     let mut costs: Vec<Cost> = (0..runs).map(|_| measure()).collect();
     costs.sort_by(|a, b| a.cpu_seconds.total_cmp(&b.cpu_seconds));
     costs[runs / 2]
+}
+
+/// The median cost of filling an empty folder `out`.
+pub fn afresh(sandbox: &Sandbox, runs: usize, command: &Command) -> Cost {
+    median(runs, || {
+        let _ = std::fs::remove_dir_all(sandbox.path("out"));
+        let (cost, ran) = once(command);
+        ran.exits(0);
+        cost
+    })
 }
 
 #[derive(Clone, Copy, Debug)]

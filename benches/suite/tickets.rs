@@ -2,7 +2,7 @@
 
 use diffboard_engine::programs;
 
-use crate::measure::{Figures, Target, median, once};
+use crate::measure::{Figures, Target, afresh, once};
 use crate::support::Sandbox;
 
 const CONFIG: &str = "[suite.t]\noracle = 'results'\nfiles = '{checkout}/r.tap'\n";
@@ -15,15 +15,7 @@ fn cost(results: usize) -> [f64; 2] {
     let sandbox = Sandbox::new();
     sandbox.write("diffboard.toml", CONFIG).write("r.tap", report).commit("first");
     sandbox.run("accept").exits(0).says(&format!("with {} causes", results / 20));
-    ["check", "site"].map(|command| {
-        let afresh = || {
-            let _ = std::fs::remove_dir_all(sandbox.path("diffboard-site"));
-            let (cost, ran) = once(&sandbox.command(command));
-            ran.exits(0);
-            cost
-        };
-        median(5, afresh).cpu_seconds
-    })
+    ["check", "site --out out"].map(|line| afresh(&sandbox, 5, &sandbox.command(line)).cpu_seconds)
 }
 
 /// Each command judges tcc into an empty store. The reference's answers are cached, which leaves

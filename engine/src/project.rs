@@ -75,11 +75,7 @@ impl Project {
     }
 
     pub fn repo(&self) -> Result<Repo> {
-        if let Some(repo) = self.repo.get() {
-            return Ok(repo.clone());
-        }
-        let repo = Repo::open(&self.config.repo_folder())?;
-        Ok(self.repo.get_or_init(|| repo).clone())
+        Repo::open_once(&self.repo, &self.config.repo_folder())
     }
 
     /// Exports and builds what `source` names.

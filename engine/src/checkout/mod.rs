@@ -10,7 +10,7 @@ mod untracked;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use diffboard_manifest::{Commit, digest};
 
@@ -45,6 +45,8 @@ pub struct Checkout {
     pub build_failure: Option<BuildFailure>,
     folder: PathBuf,
     repo: Repo,
+    /// Git in `folder`, unless that is a plain export.
+    own_repo: OnceLock<Repo>,
     /// The paths whose edits make the tree dirty, as git takes them.
     pathspecs: Vec<String>,
     has_declared_inputs: bool,
@@ -92,6 +94,7 @@ impl Checkout {
         let mut checkout = Self {
             commit: repo.commit(&sha)?,
             build_failure: None,
+            own_repo: if folder == repo.folder() { repo.clone().into() } else { OnceLock::new() },
             folder,
             repo: repo.clone(),
             pathspecs,
@@ -176,10 +179,15 @@ impl Checkout {
 
     /// Git, as it sees this folder.
     pub(crate) fn git(&self) -> Result<Repo> {
-        match self.is_plain_export() {
-            true => self.repo.with_work_tree(&self.folder, &self.commit.sha),
-            false => Repo::open(&self.folder),
+        if self.is_plain_export() {
+            return self.repo.with_work_tree(&self.folder, &self.commit.sha);
         }
+        Repo::open_once(&self.own_repo, &self.folder)
+    }
+
+    /// The project's own repository, wherever this checkout lies.
+    pub(crate) fn repo(&self) -> &Repo {
+        &self.repo
     }
 
     fn is_plain_export(&self) -> bool {
@@ -261,7 +269,7 @@ impl Checkout {
         if self.export.is_some() {
             Ok(String::new())
         } else if !self.is_plain_export() {
-            edits::in_checkout(&Repo::open(&self.folder)?, sha, pathspecs)
+            edits::in_checkout(&self.git()?, sha, pathspecs)
         } else {
             // A plain export may leave files out, but none that `inputs` names.
             edits::by_content(&self.repo, &self.folder, sha, self.has_declared_inputs, pathspecs)

@@ -55,12 +55,12 @@ pub(super) fn reports(context: SuiteContext<'_>, checkout: &Checkout) -> Result<
     let mut committed = tracked(&checkout.git()?, own)?;
     if !work_tree.starts_with(own) {
         // A report that the work tree tracks is this commit's only if the commit has the same.
-        let repo = Repo::open(&work_tree)?;
+        let repo = checkout.repo();
         let differs = ["diff", "--name-only", "--relative", "-z", &checkout.commit.sha];
         let differing = repo.run(differs).unwrap_or_default();
         let differing =
             HashSet::<PathBuf>::from_iter(differing.split('\0').map(|it| repo.folder().join(it)));
-        let same = tracked(&repo, repo.folder())?;
+        let same = tracked(repo, repo.folder())?;
         let is_another = |file: &&PathBuf| same.contains(*file) && differing.contains(*file);
         if let Some(other) = files.iter().find(is_another) {
             let name = shown(other, repo.folder());
@@ -90,7 +90,7 @@ pub(super) fn changed_since(
     made: Made,
     then: &str,
 ) -> Result<Option<Vec<String>>> {
-    let repo = Repo::open(&config.repo_folder())?;
+    let repo = checkout.repo();
     let diff =
         ["diff-tree", "-r", "--name-only", then, &checkout.commit.sha, "--"].map(String::from);
     let names = repo.run(diff.into_iter().chain(sources_of(made, config, repo.folder())));
@@ -164,7 +164,7 @@ impl Products {
         config: &Config,
         checkout: &Checkout,
     ) -> Result<Option<String>> {
-        let (repo, sha) = (Repo::open(&config.repo_folder())?, &checkout.commit.sha);
+        let (repo, sha) = (checkout.repo(), &checkout.commit.sha);
         let (git, folder) = match checkout.is_scratch() {
             false => (checkout.git()?, checkout.folder()),
             true if repo.resolve("HEAD")? == *sha => (repo.clone(), repo.folder()),

@@ -62,7 +62,9 @@ impl Trouble {
             // A compiler's message shows lines of the source, whose strings may say anything.
             let says =
                 |line: &[u8]| line.find(phrase).is_some_and(|at| !line[..at].contains(&b'"'));
-            output.stderr.lines().chain(output.stdout.lines()).any(says) && !scratch.quotes(phrase)
+            let streams = [&output.stderr, &output.stdout].into_iter();
+            streams.filter(|it| it.contains_str(phrase)).flat_map(|it| it.lines()).any(says)
+                && !scratch.quotes(phrase)
         };
         let at_start = AT_START.into_iter().filter_map(|(phrase, status, trouble)| {
             status

@@ -30,6 +30,7 @@ pub(crate) use crossing::PRODUCTIONS;
 use crate::construct::{Construct, Constructs};
 use crate::generate::Generator;
 use diffboard_ctypes::Random;
+use std::sync::LazyLock;
 
 /// An area of the language.
 pub struct Topic {
@@ -68,7 +69,7 @@ const fn form(weight: usize, needs: &'static [Construct], write: fn(&mut Generat
 
 /// The production of any form, whose operands can then use the variables around it.
 fn any_form(g: &mut Generator) -> Option<()> {
-    let topic = g.pick(&Vec::from_iter(Topic::round()));
+    let topic = g.pick(&ROUND);
     let form = g.pick(&topic.lots(&Constructs::new()));
     let is_free = form.reach == Reach::Anywhere && !g.around.is_alone;
     (is_free && form.needs.iter().all(|it| g.take(*it))).then_some(())?;
@@ -135,16 +136,17 @@ pub static TOPICS: [&Topic; 19] = [
     &preprocessor::OUTPUT,
 ];
 
+/// Each topic as often as its share.
+static ROUND: LazyLock<Vec<&Topic>> = LazyLock::new(|| {
+    let turns = TOPICS.iter().map(|topic| topic.share).max().unwrap_or(0);
+    let in_turn = |turn| TOPICS.into_iter().filter(move |topic| topic.share > turn);
+    (0..turns).flat_map(in_turn).collect()
+});
+
 impl Topic {
     /// The topic of the case at `index`, on every seed. The first cases have one topic each.
     pub fn at(index: usize) -> &'static Self {
-        Self::round().nth(index % Self::round().count()).expect("a round has that many turns")
-    }
-
-    /// Each topic as often as its share.
-    fn round() -> impl Iterator<Item = &'static Self> {
-        let turns = TOPICS.iter().map(|topic| topic.share).max().unwrap_or(0);
-        (0..turns).flat_map(|turn| TOPICS.into_iter().filter(move |topic| topic.share > turn))
+        ROUND[index % ROUND.len()]
     }
 
     /// Whether any case of this topic can be written without the `banned` constructs.

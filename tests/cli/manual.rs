@@ -96,17 +96,17 @@ fn every_command_in_the_docs_runs() {
         PathBuf::from(BINARY).parent().unwrap().display(),
         std::env::var("PATH").unwrap()
     );
-    let (mut commands, for_oracles) = (0, mycc());
+    let (mut commands, project) = (0, mycc());
     for (file, page) in pages() {
         let shell = blocks(&page).filter(|(language, _)| ["sh", ""].contains(language));
         let lines: Vec<&str> = shell
             .flat_map(|(_, block)| block.lines())
             .filter(|line| line.starts_with("diffboard "))
             .collect();
-        let own = std::cell::LazyCell::new(mycc);
+        let own = std::cell::LazyCell::new(|| project.copy());
         for line in lines {
             // `try` changes nothing in a project.
-            let sandbox = if line.starts_with("diffboard try ") { &for_oracles } else { &*own };
+            let sandbox = if line.starts_with("diffboard try ") { &project } else { &*own };
             let ran =
                 Ran::of(sandbox.program("sh").env("PATH", &path).args(["-c", &quickened(line)]));
             assert!(

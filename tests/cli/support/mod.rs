@@ -64,6 +64,13 @@ impl Sandbox {
         Self { root, folder }
     }
 
+    /// Another sandbox with the same files.
+    pub fn copy(&self) -> Self {
+        let copy = Self::new();
+        Ran::of(copy.program("cp").arg("-a").arg(self.folder.join(".")).arg(".")).exits(0);
+        copy
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.join(name).components().collect()
     }

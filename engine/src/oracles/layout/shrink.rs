@@ -8,6 +8,7 @@ use diffboard_manifest::{Outcome, Row, wording};
 use super::case::{Origin, Source, TypeCase};
 use super::compare::CASE_FILE;
 use super::compilers::Compilers;
+use super::judge::LayoutObserver;
 use super::probe::{Facts, Method};
 use crate::c::syntax::header::Header;
 use crate::c::syntax::{Role, Unit};
@@ -49,31 +50,50 @@ pub fn reduce(
     let holds = |verdict: &Verdict| {
         verdict.outcome() == Outcome::Diff && verdict.case().signature() == Some(signature)
     };
-    let mut best = case.isolated();
-    let mut verdict = compilers.judge_one(&best, facts)?;
-    if !holds(&verdict) {
+    let whole = case.isolated();
+    let first = compilers.judge_one(&whole, facts)?;
+    if !holds(&first) {
         return Err(Error::usage(
             "the type diverges only inside its whole header; `diffboard repro` writes that out",
         ));
     }
-    // One step: whether any piece can go.
-    let mut shrink = || {
-        for piece in Unit::parse(&best.source.text())?.removable() {
-            let Some(smaller) = without(&best, piece)? else { continue };
-            let outcome = compilers.judge_one(&smaller, facts)?;
-            if holds(&outcome) {
-                (best, verdict) = (smaller, outcome);
-                return Ok(true);
-            } else if budget.is_spent() {
-                break;
-            }
-        }
-        Ok(false)
+    let (pipeline, observer) =
+        (compilers.pipeline.for_candidates(), LayoutObserver::new(compilers, facts));
+    let small = smallest(whole.clone(), budget, |it| {
+        Ok(holds(&pipeline.explained_verdict(&observer, it)?))
+    })?;
+    let ending = budget.finish();
+    // The candidates had one run each, so the last may have held by chance.
+    let (best, verdict) = match compilers.judge_one(&small, facts)? {
+        verdict if holds(&verdict) => (small, verdict),
+        _ => (whole, first),
     };
-    while budget.accepts(&mut shrink)? {}
     let (before, after) = (wording::count(case.fields.len(), "member"), best.fields.len());
-    let progress = format!("{before} to {after}{}", budget.finish());
+    let progress = format!("{before} to {after}{ending}");
     Ok(Reduced { repro: repro(compilers, &best, facts)?, verdict, progress })
+}
+
+/// Goes round the pieces until each has been refused since the last one went.
+fn smallest(
+    mut case: TypeCase,
+    budget: &ReduceBudget,
+    holds: impl Fn(&TypeCase) -> Result<bool>,
+) -> Result<TypeCase> {
+    let (mut place, mut refused) = (0, 0);
+    let mut try_next = || {
+        let pieces = Unit::parse(&case.source.text())?.removable();
+        if refused >= pieces.len() {
+            return Ok(false);
+        }
+        place %= pieces.len();
+        match without(&case, pieces[place].clone())? {
+            Some(smaller) if holds(&smaller)? => (case, refused) = (smaller, 0),
+            _ => (place, refused) = (place + 1, refused + 1),
+        }
+        Ok(true)
+    };
+    while budget.accepts(&mut try_next)? {}
+    Ok(case)
 }
 
 /// The case with a piece of its source taken out, if the type still has a named member.
@@ -97,4 +117,23 @@ fn without(case: &TypeCase, piece: Range<usize>) -> Result<Option<TypeCase>> {
         source: Source::Text(source),
         ..found
     }))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn a_piece_that_was_refused_goes_once_its_user_has() {
+        let text = "typedef int word;\nstruct S { char a; word b; long c; };\n";
+        let case = TypeCase::all_in(text).unwrap().remove(0);
+        let holds = |case: &TypeCase| {
+            let text = case.source.text();
+            Ok(text.contains("long c") && (text.contains("typedef") || !text.contains("word")))
+        };
+        let small = smallest(case, &ReduceBudget::new(Duration::MAX), holds).unwrap();
+        assert_eq!(small.source.text(), "struct S { long c; };\n");
+    }
 }

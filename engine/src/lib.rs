@@ -30,6 +30,7 @@ pub mod messages;
 pub mod oracle;
 pub mod oracles;
 pub mod parallel;
+mod pattern;
 pub mod programs;
 pub mod project;
 pub mod reduce;

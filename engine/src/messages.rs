@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::pattern::pattern;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
     Error,
@@ -27,15 +29,17 @@ pub struct Message<'a> {
 /// A place as in `a.c:3:1:`, `a.c, line 3:` or `a.c(3,1)`, and the text. chibicc and its kin quote
 /// the source after the place, and put the text behind a caret on the next line.
 static MESSAGE: LazyLock<Regex> = LazyLock::new(|| {
-    const PATTERN: &str = r"(?mxR)
+    pattern(
+        r"(?mxR)
         ^ (?<file> [^\s:] [^:\n]*? )
         (?: :(?<colon>[0-9]+)(?::[0-9]+)?: | ,\ line\ (?<comma>[0-9]+): | \((?<bracket>[0-9]+)(?:,[0-9]+)?\)[:\ ] )
-        (?: .*\r?\n [\ \t]* \^~* [\ \t]+ (?<marked> [[:alpha:]'`\x22\#].* ) | [\ \t]* (?<plain> .* ) )";
-    Regex::new(PATTERN).expect("the pattern is valid")
+        (?: .*\r?\n [\ \t]* \^~* [\ \t]+ (?<marked> [[:alpha:]'`\x22\#].* ) | [\ \t]* (?<plain> .* ) )",
+    )
 });
 static SEVERITY: LazyLock<Regex> = LazyLock::new(|| {
-    const PATTERN: &str = r"(?i-u)^(?:(?<warning>warning)|(?<note>note|hint|remark)|(?:fatal )?error|fatal)(?::| --) *";
-    Regex::new(PATTERN).expect("the pattern is valid")
+    pattern(
+        r"(?i-u)^(?:(?<warning>warning)|(?<note>note|hint|remark)|(?:fatal )?error|fatal)(?::| --) *",
+    )
 });
 
 /// The messages that name a place in a file. A linker's and a driver's name none.

@@ -11,8 +11,9 @@ mod stored;
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Regex, regex};
 
+use crate::pattern::pattern;
 use environment::Environment;
 
 pub use output::{Output, replace_word};
@@ -32,8 +33,8 @@ pub fn text(text: &str) -> Cow<'_, str> {
 
 /// The same for the name of a cause, which does not depend on what a setting's value was.
 pub fn cause(name: &str) -> Cow<'_, str> {
-    static MARK: LazyLock<Regex> = LazyLock::new(|| pattern(r"=\{(?:value:\w{4}|[A-Z_\d]+)\}"));
-    replace_all(text(name), &MARK, "={value}")
+    let mark = regex!(r"=\{(?:value:\w{4}|[A-Z_\d]+)\}");
+    replace_all(text(name), mark, "={value}")
 }
 
 struct Scrubber {
@@ -72,10 +73,6 @@ impl Scrubber {
     fn without_homes<'t>(&self, text: Cow<'t, str>) -> Cow<'t, str> {
         patterns::without_users(self.environment.without_home(text))
     }
-}
-
-pub(crate) fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
 }
 
 fn replace_all<'t>(text: Cow<'t, str>, regex: &Regex, with: impl regex::Replacer) -> Cow<'t, str> {

@@ -5,18 +5,21 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
+use crate::pattern::pattern;
+
 /// The longest token wins, so `- -` is not `--`. A comment is not white space here: a preprocessor
 /// must take it out.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    const PATTERN: &str = r#"(?mx-u)
+    pattern(
+        r#"(?mx-u)
         (?<marker> ^ [\ \t]* \# [\ \t]* (?:line [\ \t]+)? [0-9]+ (?:[\ \t]+ " .*)? \r? $ )
         | (?:u8|[uUL])? (?: " (?:[^"\\\n]|\\.)* " | ' (?:[^'\\\n]|\\.)* ' )
         | \.? [0-9] (?:[eEpP][-+] | [\w.])*
         | (?:[\w$\x80-\xff] | \\[uU])+
         | %:%: | \.\.\. | <<=? | >>=? | -> | \+\+ | -- | && | \|\| | \#\# | // | /\*
         | <: | :> | <% | %> | %: | [-+*/%&|^<>=!]=
-        | \S"#;
-    Regex::new(PATTERN).expect("the pattern is valid")
+        | \S"#,
+    )
 });
 
 /// Where each token of a text is. Line markers, such as `# 3 "a.c"`, hold none.

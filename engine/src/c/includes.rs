@@ -5,9 +5,8 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
-use regex::bytes::Regex;
+use regex::bytes::regex;
 
 use crate::differential::Program;
 use crate::input::normalise;
@@ -29,11 +28,7 @@ pub fn find(source: &[u8], folder: &Path) -> Result<BTreeMap<PathBuf, Vec<u8>>> 
 }
 
 fn named_files(source: &[u8], folder: &Path) -> Vec<PathBuf> {
-    static PATTERNS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
-        [r"(?-u)#(?:\\\r?\n|[^\n])*", r#"(?-u)"([^"\n]+)""#]
-            .map(|text| Regex::new(text).expect("the pattern is valid"))
-    });
-    let [directive, quoted] = &*PATTERNS;
+    let (directive, quoted) = (regex!(r"(?-u)#(?:\\\r?\n|[^\n])*"), regex!(r#"(?-u)"([^"\n]+)""#));
     let names = directive.find_iter(source).flat_map(|line| quoted.captures_iter(line.as_bytes()));
     let paths = names.map(|name| normalise(&folder.join(&*String::from_utf8_lossy(&name[1]))));
     paths.filter(|path| path.is_file()).collect()

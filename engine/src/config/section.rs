@@ -1,9 +1,9 @@
 //! A table of the config file that still knows its lines.
 
 use std::path::PathBuf;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use regex::Regex;
+use regex::regex;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
@@ -119,10 +119,9 @@ type Key = Spanned<std::borrow::Cow<'static, str>>;
 
 /// Turns serde's words into the user's, with a suggestion.
 fn reword(message: &str, others: &[&str]) -> String {
-    static QUOTED: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new("`([^`]*)`").expect("the pattern is valid"));
+    let quoted = regex!("`([^`]*)`");
     let words: Vec<&str> =
-        QUOTED.captures_iter(message).map(|found| found.extract::<1>().1[0]).collect();
+        quoted.captures_iter(message).map(|found| found.extract::<1>().1[0]).collect();
     match (message.split(" `").next(), words.as_slice()) {
         (Some("unknown field"), [word, known @ ..]) => {
             format!("unknown key `{word}`; {}", suggest(word, known.iter().chain(others).copied()))

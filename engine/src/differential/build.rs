@@ -10,12 +10,11 @@ use super::{Compiler, Executor, Goal, Program, Run};
 use crate::Result;
 use crate::costs::Cost;
 use crate::lab::{End, Failure, Job, Observation, Output, Ran, Scratch, hides_a_crash};
+use crate::pattern::pattern;
 use crate::toolchain::{Built, Compile};
 
-static LACKS_MAIN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"undefined (?:reference to|symbol):? [`']?main(?-u:\b)")
-        .expect("the pattern is valid")
-});
+static LACKS_MAIN: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"undefined (?:reference to|symbol):? [`']?main(?-u:\b)"));
 
 pub const LIBRARY: &str = "libreference.so";
 

@@ -1,10 +1,8 @@
 //! A subject that runs the program itself, so that its messages and the program's output come together.
 
-use std::sync::LazyLock;
-
 use bstr::ByteSlice;
 use diffboard_manifest::Bucket;
-use regex::bytes::Regex;
+use regex::bytes::regex;
 
 use super::limits::{repeated, varied};
 use super::{Compiler, Executor, Goal, Program, Run};
@@ -81,19 +79,15 @@ enum Line {
 
 /// A compiler's line starts with a place in a source, or with its own name.
 fn kind_of(line: &[u8], program: &Program) -> Option<Line> {
-    static CONTEXT: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?-u)^(?:In file included from | +(?:from \S+:[0-9]|[0-9]* *\| |\^))")
-            .expect("the pattern is valid")
-    });
-    static OWN: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?-u)^(?:\S+\.h:[0-9]+:|[-\w.]+: (?:fatal error|error|warning): |can not load symbol )")
-            .expect("the pattern is valid")
-    });
+    let context = regex!(r"(?-u)^(?:In file included from | +(?:from \S+:[0-9]|[0-9]* *\| |\^))");
+    let own = regex!(
+        r"(?-u)^(?:\S+\.h:[0-9]+:|[-\w.]+: (?:fatal error|error|warning): |can not load symbol )"
+    );
     let names = |source: &String| {
         line.strip_prefix(source.as_bytes()).is_some_and(|rest| matches!(rest, [b':' | b'(', ..]))
     };
-    if !OWN.is_match(line) && !program.sources.iter().any(names) {
-        return CONTEXT.is_match(line).then_some(Line::Remark);
+    if !own.is_match(line) && !program.sources.iter().any(names) {
+        return context.is_match(line).then_some(Line::Remark);
     }
     let is_remark = ["warning", "note:", "In function"].iter().any(|word| line.contains_str(word));
     Some(if is_remark { Line::Remark } else { Line::Error })

@@ -1,11 +1,10 @@
 //! What came of a program.
 
 use std::fmt::Display;
-use std::sync::LazyLock;
 
 use bstr::ByteSlice;
 use diffboard_manifest::{Bucket, Side};
-use regex::bytes::{NoExpand, Regex};
+use regex::bytes::{NoExpand, regex};
 use serde::{Deserialize, Serialize};
 
 use crate::costs::Cost;
@@ -83,11 +82,9 @@ impl Run {
 
 /// The output without qemu's report of a crash, and without the folder that differs from run to run.
 fn own_output(output: &[u8], end: &End, scratch: &Scratch) -> Vec<u8> {
-    static QEMU: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"qemu: uncaught target signal .*\n\z").expect("the pattern is valid")
-    });
+    let qemu = regex!(r"qemu: uncaught target signal .*\n\z");
     let output = match end {
-        End::Signalled(_) => QEMU.replace(output, NoExpand(b"")),
+        End::Signalled(_) => qemu.replace(output, NoExpand(b"")),
         _ => output.into(),
     };
     output.replace(scratch.root().as_os_str().as_encoded_bytes(), "{scratch}")

@@ -2,11 +2,12 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Regex, regex};
 
 use super::{Directives, Refusal};
 use crate::config::Strings;
 use crate::input;
+use crate::pattern::pattern;
 use crate::toolchain::split;
 
 /// Words of English sentences, which nobody gives a tag or a file as its name.
@@ -20,12 +21,11 @@ impl Directives {
     /// Lua or Lisp. An error is a line, from 1, and what to mend there.
     pub fn from_text(text: &str) -> Result<Self, (usize, String)> {
         const START: &str = r"(?:^[ \t]*(?:[*#;{]+|//+|--|\(\*)?|/\*+)[ \t]*";
-        static TOP: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(r"\A(?:\s+|(?s:/\*.*?\*/|\{.*?\}|\(\*.*?\*\))|(?://|#|--|;).*)*")
-        });
+        let opening_comments =
+            regex!(r"\A(?:\s+|(?s:/\*.*?\*/|\{.*?\}|\(\*.*?\*\))|(?://|#|--|;).*)*");
         static DIRECTIVE: LazyLock<Regex> =
             LazyLock::new(|| pattern(&format!(r"(?im){START}([a-z]+)[ \t]*:(.*?)(?:\*/|$)")));
-        let top = TOP.find(text).map_or("", |top| top.as_str());
+        let top = opening_comments.find(text).map_or("", |top| top.as_str());
         let mut all = Self::default();
         for found in DIRECTIVE.captures_iter(top) {
             let (whole, [name, value]) = found.extract();
@@ -75,13 +75,13 @@ impl Directives {
 /// Whether `name: value` in a comment is a part of a sentence, since the value is not of the kind
 /// that the directive takes. A single odd word is mostly a slip, which is better reported.
 pub fn is_prose(name: &str, value: &str) -> bool {
-    static FILE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"/|\.[[:alpha:]]\w*['"]?$"#));
-    static FULL_STOP: LazyLock<Regex> = LazyLock::new(|| pattern(r"[\w)][.!?]$"));
+    let file = regex!(r#"/|\.[[:alpha:]]\w*['"]?$"#);
+    let full_stop = regex!(r"[\w)][.!?]$");
     let words = Vec::from_iter(value.split_whitespace());
     let (Some(first), Some(last)) = (words.first(), words.last()) else { return false };
-    let (is_several, has_full_stop) = (words.len() > 1, FULL_STOP.is_match(last));
+    let (is_several, has_full_stop) = (words.len() > 1, full_stop.is_match(last));
     let has_filler = words.len() > 2 && words.iter().any(|word| FILLER_WORDS.contains(word));
-    let starts_with_word = first.starts_with(char::is_alphanumeric) && !FILE.is_match(first);
+    let starts_with_word = first.starts_with(char::is_alphanumeric) && !file.is_match(first);
     if !starts_with_word {
         return false;
     }
@@ -94,7 +94,7 @@ pub fn is_prose(name: &str, value: &str) -> bool {
         "expect" if Refusal::read(value).is_ok_and(|it| it.is_some()) => false,
         "expect" if first.starts_with("compile-") => false,
         "exit" | "expect" | "stdin" => {
-            has_full_stop || has_filler || (is_several && !FILE.is_match(last))
+            has_full_stop || has_filler || (is_several && !file.is_match(last))
         }
         _ => false,
     }
@@ -107,10 +107,6 @@ pub fn tag_words(list: &str) -> Vec<String> {
 
 fn mistyped(name: &str, meant: &str) -> String {
     format!("`{name}` is no directive; did you mean `{meant}`?")
-}
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
 }
 
 #[cfg(test)]

@@ -1,11 +1,10 @@
 //! What `expect: compile-error` and `expect: diagnostic` ask of the compiler's message.
 
 use std::path::Path;
-use std::sync::LazyLock;
 
 use bstr::ByteSlice;
 use diffboard_manifest::{Bucket, Side};
-use regex::bytes::Regex;
+use regex::bytes::regex;
 
 use crate::lab::{Failure, Observed, gist};
 use crate::messages::{self, Message, Severity};
@@ -148,14 +147,12 @@ impl Refusal {
 /// The name of the header that a message is in, or that its line asks the system for, unless that
 /// is one of the case's own files.
 fn other_header(message: &Message<'_>, own: Files<'_>) -> Option<String> {
-    static INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?-u)^\s*#\s*include\s*<([^>]+)>\s*(?:$|/[/*])").expect("the pattern is valid")
-    });
+    let include = regex!(r"(?-u)^\s*#\s*include\s*<([^>]+)>\s*(?:$|/[/*])");
     let file = name(message.file);
     match own.iter().find(|(path, _)| name(path) == file) {
         Some((_, content)) => {
             let line = content.lines().nth(message.line.checked_sub(1)?)?;
-            Some(INCLUDE.captures(line)?[1].to_str_lossy().into())
+            Some(include.captures(line)?[1].to_str_lossy().into())
         }
         None => input::has_extension(Path::new(file), &HEADER_EXTENSIONS).then(|| file.into()),
     }

@@ -1,9 +1,8 @@
 //! Reads a compiler's message: which line names the cause, and how much of the rest to keep.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 
 const LOG_LIMIT_BYTES: usize = 8 << 10;
 /// Stands where a part of a long message is left out.
@@ -35,13 +34,9 @@ pub const CRASH_PHRASES: &[&str] = &[
     "Fatal error: exception",
 ];
 
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
-}
-
 pub(super) fn without_colours(text: &str) -> Cow<'_, str> {
-    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\x1b\[[0-9;?]*[A-Za-z]"));
-    if text.contains('\x1b') { ESCAPE.replace_all(text, "") } else { text.into() }
+    let escape = regex!(r"\x1b\[[0-9;?]*[A-Za-z]");
+    if text.contains('\x1b') { escape.replace_all(text, "") } else { text.into() }
 }
 
 /// A long message keeps its start, unless the cause comes later. Then it starts there.
@@ -65,18 +60,13 @@ pub fn excerpt(mut message: String) -> String {
 /// below another. A warning is no cause, and neither is the source that a message quotes. A driver
 /// that reports a failed stage leaves it to that stage's first line.
 fn cause(message: &str) -> Option<&str> {
-    static CAUSE: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?i-u)undefined reference|\berror\b|assert"));
-    static REMARK: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r"(?i-u:(?:^|[:)] ?)(?:warning|note|hint)\b)|^[0-9]* *\||^[0-9]+ warnings? generated|^In file included|: [Ii]n function ['`]",
-        )
-    });
-    static FAILED_STAGE: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r"terminated with status [0-9]|returned [0-9]+ exit status|failed with exit code [0-9]",
-        )
-    });
+    let cause = regex!(r"(?i-u)undefined reference|\berror\b|assert");
+    let remark = regex!(
+        r"(?i-u:(?:^|[:)] ?)(?:warning|note|hint)\b)|^[0-9]* *\||^[0-9]+ warnings? generated|^In file included|: [Ii]n function ['`]"
+    );
+    let failed_stage = regex!(
+        r"terminated with status [0-9]|returned [0-9]+ exit status|failed with exit code [0-9]"
+    );
     let lines = Vec::from_iter(message.lines());
     let is_marker = |line: &&str| line.trim_start_matches(['~', ' ', '\t']).starts_with('^');
     let says_something = |place: &usize| {
@@ -86,40 +76,35 @@ fn cause(message: &str) -> Option<&str> {
             || (!is_quoted
                 && line != CUT
                 && line.contains(char::is_alphanumeric)
-                && !REMARK.is_match(line))
+                && !remark.is_match(line))
     };
     let said = Vec::from_iter((0..lines.len()).filter(says_something).map(|place| lines[place]));
     let is_own = |line: &&&str| !line.starts_with([' ', '\t']) || is_marker(line);
     let last = said.iter().rfind(is_own).or(said.last());
-    let reported = said.iter().find(|line| CAUSE.is_match(line));
-    let reported = reported.map(|line| if FAILED_STAGE.is_match(line) { &said[0] } else { line });
+    let reported = said.iter().find(|line| cause.is_match(line));
+    let reported = reported.map(|line| if failed_stage.is_match(line) { &said[0] } else { line });
     reported.or(last).map(|line| line.trim())
 }
 
 /// The line of a compiler's message that names the cause, without what is particular to one program.
 pub fn gist(log: &str) -> Option<String> {
-    static PLACE: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r"^(?:[^ :]+(?::\([^)]*\)|:[0-9]+|\([0-9,]+\)|, line [0-9]+)*: *)*?(?i-u:(?:fatal )?error: *)|^(?:[^ :]+(?::\([^)]*\)|:[0-9]+|\([0-9,]+\)|, line [0-9]+)+: *)",
-        )
-    });
+    let place = regex!(
+        r"^(?:[^ :]+(?::\([^)]*\)|:[0-9]+|\([0-9,]+\)|, line [0-9]+)*: *)*?(?i-u:(?:fatal )?error: *)|^(?:[^ :]+(?::\([^)]*\)|:[0-9]+|\([0-9,]+\)|, line [0-9]+)+: *)"
+    );
     // A missing header is one cause, whichever folders the compiler says that it searched.
-    static FOLDER: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r#"(^|[\s'"`(<:,=])(?:\.{1,2}|\{\w+\})?(?:/[^\s/'"`:,)>]+)*/([\w.])"#)
-    });
-    static SEARCHED: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?i) *[(;,] *(?:searched|looked in|tried)\b.*"));
+    let folder = regex!(r#"(^|[\s'"`(<:,=])(?:\.{1,2}|\{\w+\})?(?:/[^\s/'"`:,)>]+)*/([\w.])"#);
+    let searched = regex!(r"(?i) *[(;,] *(?:searched|looked in|tried)\b.*");
     let log = without_colours(log);
     let line = cause(&log)?.trim_start_matches(['^', '~', ' ']);
-    let message = PLACE.replace(line, "");
-    let message = SEARCHED.replace(&message, "");
-    Some(without_numbers(&FOLDER.replace_all(&message, "$1$2")).chars().take(120).collect())
+    let message = place.replace(line, "");
+    let message = searched.replace(&message, "");
+    Some(without_numbers(&folder.replace_all(&message, "$1$2")).chars().take(120).collect())
 }
 
 /// The gist without the names, tokens and types that it quotes, which depend on the code around a fault.
 pub fn unquoted_gist(log: &str) -> Option<String> {
-    static QUOTED: LazyLock<Regex> = LazyLock::new(|| pattern(r#"['`‘"][^'`’"]*['`’"]"#));
-    gist(&without_name_numbers(log)).map(|gist| QUOTED.replace_all(&gist, "''").into())
+    let quoted = regex!(r#"['`‘"][^'`’"]*['`’"]"#);
+    gist(&without_name_numbers(log)).map(|gist| quoted.replace_all(&gist, "''").into())
 }
 
 /// Whether a message is no diagnostic: it is empty, or only a driver's word that a stage failed.
@@ -133,16 +118,14 @@ pub fn hides_a_crash(message: &str) -> bool {
 
 /// With `N` for each number, address and generated name's number.
 pub fn without_numbers(text: &str) -> Cow<'_, str> {
-    static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"(?-u)\b(?:0x[0-9a-fA-F]+|\$[0-9A-F]+|([glp]_|func_|[fSU])?[0-9]+)\b")
-    });
-    NUMBER.replace_all(text, "${1}N")
+    let number = regex!(r"(?-u)\b(?:0x[0-9a-fA-F]+|\$[0-9A-F]+|([glp]_|func_|[fSU])?[0-9]+)\b");
+    number.replace_all(text, "${1}N")
 }
 
 /// With `N` for the number that ends a name, which each generated program counts anew.
 pub fn without_name_numbers(text: &str) -> Cow<'_, str> {
-    static NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)\b([A-Za-z]+)[0-9]+\b"));
-    NAME.replace_all(text, "${1}N")
+    let name = regex!(r"(?-u)\b([A-Za-z]+)[0-9]+\b");
+    name.replace_all(text, "${1}N")
 }
 
 #[cfg(test)]

@@ -1,9 +1,7 @@
 //! What a job showed, or why it showed nothing.
 
-use std::sync::LazyLock;
-
 use diffboard_manifest::{Bucket, Side, visible};
-use regex::Regex;
+use regex::regex;
 use serde::{Deserialize, Serialize};
 
 use super::message::{excerpt, without_colours};
@@ -173,15 +171,12 @@ impl Ran {
     /// Replaces the scratch folder, the checkout, the job's other aliased paths and temporary names.
     pub fn scrub(&self, text: &str) -> String {
         // A compiler's own temporary files have random names, and pcc's ignore TMPDIR.
-        static TEMPORARY: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"\{scratch\}/[-.0-9A-Z_a-z]+|/tmp/[a-z]+\.[0-9A-Za-z]{6}(?-u:\b)")
-                .expect("the pattern is valid")
-        });
+        let temporary = regex!(r"\{scratch\}/[-.0-9A-Z_a-z]+|/tmp/[a-z]+\.[0-9A-Za-z]{6}(?-u:\b)");
         let aliases = self.aliases.iter();
         let text =
             aliases.fold(text.into(), |text: String, (path, alias)| text.replace(path, alias));
         match text.contains("{scratch}/") || text.contains("/tmp/") {
-            true => TEMPORARY.replace_all(&text, "{temporary}").into_owned(),
+            true => temporary.replace_all(&text, "{temporary}").into_owned(),
             false => text,
         }
     }

@@ -1,10 +1,9 @@
 //! The parts of a text that may be worth taking out, found by layout alone.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use bstr::ByteSlice;
-use regex::bytes::Regex;
+use regex::bytes::regex;
 
 /// Finds the lines or the tokens of a text, in order.
 pub(super) type Pieces = fn(&[u8]) -> Vec<Range<usize>>;
@@ -43,11 +42,9 @@ pub(super) fn lines(text: &[u8]) -> Vec<Range<usize>> {
 
 /// Words, numbers, quoted texts and single marks, each with the spaces after it.
 pub(super) fn tokens(text: &[u8]) -> Vec<Range<usize>> {
-    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?-u)(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|[\w\x80-\xff]+|\S)[ \t]*"#)
-            .expect("the pattern is valid")
-    });
-    TOKEN.find_iter(text).map(|token| token.range()).collect()
+    let token_pattern =
+        regex!(r#"(?-u)(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|[\w\x80-\xff]+|\S)[ \t]*"#);
+    token_pattern.find_iter(text).map(|token| token.range()).collect()
 }
 
 /// Runs of `length` pieces, one at every `step`.

@@ -1,14 +1,14 @@
 //! The secrets and the home folder that the run's environment holds.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
 use diffboard_manifest::visible;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use regex::{Captures, Regex};
+use regex::{Captures, Regex, regex};
 
 use super::patterns::{self, BEFORE_PATH, URL_PASSWORD};
-use super::{pattern, replace_all};
+use super::replace_all;
+use crate::pattern::pattern;
 
 /// A secret is looked for by this many of its first bytes, since a long text is cut short before
 /// it gets here. A shorter secret counts only as a whole word.
@@ -106,11 +106,9 @@ impl Secret {
 
 /// Each line of a value that is secret by its name or its looks, and the password of any URL in it.
 fn secrets_in<'v>(name: &str, value: &'v str) -> Vec<&'v str> {
-    static NAME: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r"(?i)(?:token|secret|passw(?:or)?d|passphrase|credential|apikey|(?:^|_)(?:key|pat|pass|auth|cookie|dsn|webhook)|_pwd)s?(?:$|[_\d])",
-        )
-    });
+    let secret_name = regex!(
+        r"(?i)(?:token|secret|passw(?:or)?d|passphrase|credential|apikey|(?:^|_)(?:key|pat|pass|auth|cookie|dsn|webhook)|_pwd)s?(?:$|[_\d])"
+    );
     let is_random = value.split(|it: char| !it.is_ascii_alphanumeric()).any(|word| {
         let kinds = [char::is_ascii_lowercase, char::is_ascii_uppercase, char::is_ascii_digit];
         word.len() >= 20 && kinds.iter().all(|is| word.chars().any(|it| is(&it)))
@@ -118,7 +116,7 @@ fn secrets_in<'v>(name: &str, value: &'v str) -> Vec<&'v str> {
     // Such as `SSH_AUTH_SOCK`, or `TOKEN_FILE`.
     let is_path = value.starts_with('/') && std::path::Path::new(value).exists();
     let is_word = !value.contains([' ', ':']);
-    let is_secret = !is_path && (NAME.is_match(name) || (is_random && is_word));
+    let is_secret = !is_path && (secret_name.is_match(name) || (is_random && is_word));
     let lines = value.lines().map(str::trim).filter(|_| is_secret);
     let passwords =
         URL_PASSWORD.captures_iter(value).filter_map(|url| Some(url.name("value")?.as_str()));

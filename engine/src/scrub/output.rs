@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::{SCRUBBER, pattern, replace_all};
+use super::{SCRUBBER, replace_all};
+use crate::pattern::pattern;
 
 const MOST_LINE_BYTES: usize = 400;
 /// A path that starts with one of these is a folder on some machine, and not a URL's path.

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use diffboard_manifest::digest;
-use regex::{Captures, Regex};
+use regex::{Captures, Regex, regex};
 
-use super::{pattern, replace_all};
+use super::replace_all;
+use crate::pattern::pattern;
 
 /// A quick test that every pattern here passes.
 pub(super) const SUSPECT: &str = r"(?i-u:token|secret|pass(?:w|phrase)|credential|key|_p(?:ass|wd|at)|bearer|authorization)|://|/home/|/Users/|gh[pousr]_|glpat-|xox[abprs]-|AKIA|ASIA|eyJ";
@@ -85,9 +86,8 @@ fn is_secret(name: &str, joint: &str, value: &str) -> bool {
 
 /// A mark of ours, or a variable that a shell or make has yet to fill in.
 fn is_placeholder(value: &str) -> bool {
-    static PLACEHOLDER: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"^(?:\{[\w:]+\}|\$[({]|\$[A-Z_][0-9A-Z_]*(?:$|\W)|\*+$)"));
-    PLACEHOLDER.is_match(value)
+    let placeholder = regex!(r"^(?:\{[\w:]+\}|\$[({]|\$[A-Z_][0-9A-Z_]*(?:$|\W)|\*+$)");
+    placeholder.is_match(value)
 }
 
 /// Unlike a word, a number or an expression.

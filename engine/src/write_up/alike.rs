@@ -1,10 +1,9 @@
 //! Causes that are most likely one bug, and so one entry in a list.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::LazyLock;
 
 use diffboard_manifest::{Bucket, Case, Exhibit, Row, digest};
-use regex::Regex;
+use regex::regex;
 use serde::{Deserialize, Serialize};
 
 use super::WriteUp;
@@ -131,11 +130,9 @@ fn logs(case: &Case) -> impl Iterator<Item = &str> {
 
 /// The words of a crash that name a place in the compiler's own source.
 fn failed_check(log: &str) -> Option<&str> {
-    static CHECK: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"[^ \n]*:[0-9]+: .*Assertion.*|internal (compiler )?error.* at [^ ]+:[0-9]+")
-            .expect("the pattern is valid")
-    });
-    CHECK.find(log).map(|found| found.as_str())
+    let check =
+        regex!(r"[^ \n]*:[0-9]+: .*Assertion.*|internal (compiler )?error.* at [^ ]+:[0-9]+");
+    check.find(log).map(|found| found.as_str())
 }
 
 /// Joins the causes that share a likeness, directly or through a third. The order stays.

@@ -1,11 +1,10 @@
 //! A type whose layout differs, as a sentence and as a program that prints the difference.
 
 use std::fmt::Write;
-use std::sync::LazyLock;
 
 use diffboard_manifest::wording::{self, Names};
 use diffboard_manifest::{Case, Exhibit, Member, Placement, Row, TypeLayout};
-use regex::Regex;
+use regex::regex;
 
 /// A type's layout on the two sides: the subject's, then the reference's.
 struct Difference<'a> {
@@ -101,12 +100,10 @@ pub(super) fn program(case: &Case) -> Option<String> {
 
 /// How C names the type of a case. A header's case is named after its tag or typedef; in a generated one it comes last.
 fn type_name(declarations: &str, case_name: &str) -> Option<String> {
-    static TAG: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r"(?-u)\b(struct|union)\s+(?:__attribute__\s*\(\([ -~]*?\)\)\s*)*(\w+)\s*\{";
-        Regex::new(pattern).expect("the pattern is valid")
-    });
+    let tag_pattern =
+        regex!(r"(?-u)\b(struct|union)\s+(?:__attribute__\s*\(\([ -~]*?\)\)\s*)*(\w+)\s*\{");
     let tags: Vec<[&str; 2]> =
-        TAG.captures_iter(declarations).map(|found| found.extract().1).collect();
+        tag_pattern.captures_iter(declarations).map(|found| found.extract().1).collect();
     let mut words = declarations.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
     let is_typedef = case_name.starts_with(|letter: char| !letter.is_ascii_digit())
         && words.any(|word| word == case_name);

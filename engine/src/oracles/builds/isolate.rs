@@ -13,6 +13,7 @@ use super::verdicts::cause_of;
 use super::workspace::Workspace;
 use crate::differential::{Compiler, gist};
 use crate::lab::{Failure, quote};
+use crate::pattern::pattern;
 use crate::toolchain::{Compile, Toolchain};
 use crate::{Result, input};
 
@@ -20,8 +21,7 @@ use crate::{Result, input};
 const STRICT: [&str; 2] = ["-Werror=implicit-int", "-Werror=implicit-function-declaration"];
 
 static STRING_OR_COMMENT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?s-u)(?<string>"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|/\*.*?\*/|//[^\n]*"#)
-        .expect("the pattern is valid")
+    pattern(r#"(?s-u)(?<string>"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|/\*.*?\*/|//[^\n]*"#)
 });
 
 #[derive(Clone)]

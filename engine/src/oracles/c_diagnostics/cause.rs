@@ -1,20 +1,14 @@
 //! The signatures and titles of what a compiler gets wrong.
 
-use std::sync::LazyLock;
-
 use diffboard_clanguage::invalid::Rule;
 use diffboard_manifest::{Bucket, Side};
-use regex::Regex;
+use regex::regex;
 
 use super::RULES;
 use crate::Signature;
 use crate::differential::gist;
 use crate::lab::Failure;
 use crate::messages::{self, Severity};
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
-}
 
 /// Whether the subject ran, and failed by itself.
 pub(super) fn is_compilers(failure: &Failure) -> bool {
@@ -46,10 +40,10 @@ pub(super) fn of_rule(rule: &Rule, bucket: Bucket) -> Signature {
 
 /// By the compiler's message, since the rule has no part in it.
 pub(super) fn of_valid_code(failure: &Failure) -> Signature {
-    static NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)\b([A-Za-z]+)[0-9N]+\b"));
+    let name = regex!(r"(?-u)\b([A-Za-z]+)[0-9N]+\b");
     let first = messages::read(&failure.log).find(|it| it.severity == Severity::Error);
     let message = gist(first.map_or(&failure.log, |it| it.text))
-        .map(|gist| NAME.replace_all(&gist, "${1}N").into_owned());
+        .map(|gist| name.replace_all(&gist, "${1}N").into_owned());
     let title = match (failure.bucket, message) {
         (Bucket::CompileFail, Some(message)) => format!("valid C is refused: {message}"),
         (bucket, _) => match own_place(failure) {
@@ -73,13 +67,11 @@ pub(super) fn of_damage(failure: &Failure, place: &str) -> Signature {
 
 /// The line in which a compiler says where it failed itself, without numbers that any commit changes.
 fn own_place(failure: &Failure) -> Option<String> {
-    static OWN: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r"\w+: Assertion .*|(?i-u:(?:internal (?:compiler )?|compiler )error|panicked at).*",
-        )
-    });
-    static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"0x[0-9a-f]+|[0-9]+"));
+    let internal_error = regex!(
+        r"\w+: Assertion .*|(?i-u:(?:internal (?:compiler )?|compiler )error|panicked at).*"
+    );
+    let number = regex!(r"0x[0-9a-f]+|[0-9]+");
     // pcc names only the line of the program.
-    let own = OWN.find_iter(&failure.log).find(|it| !it.as_str().contains(", line "))?;
-    Some(NUMBER.replace_all(own.as_str(), "N").chars().take(120).collect())
+    let own = internal_error.find_iter(&failure.log).find(|it| !it.as_str().contains(", line "))?;
+    Some(number.replace_all(own.as_str(), "N").chars().take(120).collect())
 }

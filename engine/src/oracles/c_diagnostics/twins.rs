@@ -1,11 +1,9 @@
 //! Asks a compiler about a program with one fault, with its valid twin as the control.
 
-use std::sync::LazyLock;
-
 use diffboard_clanguage::invalid::{Joint, Pair, Twin};
 use diffboard_clanguage::{Construct, Dialect};
 use diffboard_manifest::{Bucket, Exhibit, Side};
-use regex::Regex;
+use regex::regex;
 
 use super::{RULES, cause, compile_case, compile_only};
 use crate::differential::{Attempt, Compiler, Failed, Observer, Pipeline, Program, Run};
@@ -78,9 +76,7 @@ fn with_errors(joint: &Joint, log: &str) -> Vec<usize> {
 /// A log's warnings, without what tells the twins apart anyway: places, and the numbers in names.
 /// The twins use different operands, so a warning about something unused is not about the fault.
 fn warnings(log: &str) -> Vec<String> {
-    static UNUSED: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i-u)unused|not used|no effect").expect("the pattern is valid")
-    });
+    let unused = regex!(r"(?i-u)unused|not used|no effect");
     let placed = Vec::from_iter(messages::read(log).filter(|it| it.severity != Severity::Note));
     let texts = match placed.is_empty() {
         true => log.lines().filter(|line| !line.trim().is_empty()).collect(),
@@ -89,7 +85,7 @@ fn warnings(log: &str) -> Vec<String> {
     let plain = |text: &str| {
         text.replace(VALID_FILE, RULES.main_file).replace(|it: char| it.is_ascii_digit(), "")
     };
-    texts.into_iter().filter(|text| !UNUSED.is_match(text)).map(plain).collect()
+    texts.into_iter().filter(|text| !unused.is_match(text)).map(plain).collect()
 }
 
 /// Has a valid program compiled. A refusal is a failure here.

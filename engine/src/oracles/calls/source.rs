@@ -1,10 +1,8 @@
 //! The C text of a program: each compiler's callers and callees, and the driver.
 
-use std::sync::LazyLock;
-
 use bstr::ByteSlice;
 use diffboard_ctypes::{Scalar, Type};
-use regex::Regex;
+use regex::regex;
 
 use super::call::{Call, argument_name, promoted};
 use super::class::Class;
@@ -83,17 +81,14 @@ pub fn program_of(sources: Vec<(&str, String)>, header: Option<&Header>) -> Prog
 
 /// The places of the calls that a message names, by a function or by a line of the subject's file.
 pub fn calls_named_in(message: &str, program: &Program) -> Vec<usize> {
-    static PLACE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"db_calle[er]_([0-9]+)|subject\.c(?::|\(|, line )([0-9]+)")
-            .expect("it is valid")
-    });
+    let place = regex!(r"db_calle[er]_([0-9]+)|subject\.c(?::|\(|, line )([0-9]+)");
     let call_at = |line: usize| {
         let above = program.main_source().lines().take(line);
         above.filter(|text| text.starts_with_str(CALL_STARTS)).count().checked_sub(1)
     };
     let lines = message.lines().filter(|line| !line.contains("warning"));
     let named =
-        lines.flat_map(|line| PLACE.captures(line)).filter_map(|found| match found.get(1) {
+        lines.flat_map(|line| place.captures(line)).filter_map(|found| match found.get(1) {
             Some(number) => number.as_str().parse().ok(),
             None => call_at(found[2].parse().ok()?),
         });

@@ -1,10 +1,8 @@
 //! A csmith program, whose answer is the checksum of its globals.
 
-use std::sync::LazyLock;
-
 use bstr::ByteSlice;
 use diffboard_manifest::{Basis, Bucket, Exhibit, Outcome};
-use regex::bytes::Regex;
+use regex::bytes::regex;
 
 use super::RULES;
 use crate::differential::{Compiler, Observer, Pipeline, Program, Run, subject_failure};
@@ -152,11 +150,8 @@ impl Checksums {
 }
 
 fn has_bit_fields(source: &[u8]) -> bool {
-    static BIT_FIELD: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?-u)\b(?:signed|unsigned|int|u?int[0-9]+_t)\b[ \w]*: *[0-9]+ *;")
-            .expect("the pattern is valid")
-    });
-    BIT_FIELD.is_match(source)
+    let bit_field = regex!(r"(?-u)\b(?:signed|unsigned|int|u?int[0-9]+_t)\b[ \w]*: *[0-9]+ *;");
+    bit_field.is_match(source)
 }
 
 #[cfg(test)]

@@ -1,10 +1,9 @@
 //! Keeps another library from passing on glibc's headers, where its compiler falls back on them.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
 
 use diffboard_manifest::{Bucket, Side};
-use regex::Regex;
+use regex::regex;
 
 use super::RULES;
 use super::observer::Answer;
@@ -131,8 +130,7 @@ fn files_read(pipeline: &Pipeline<'_>, text: &str) -> Result<Vec<String>> {
 /// such as glibc's `stdc-predef.h`, are left out.
 fn preprocess(pipeline: &Pipeline<'_>, text: &str) -> Result<Observation<Vec<String>>> {
     const START: &str = "check_starts_here";
-    static MARKER: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"(?m)^#(?:line)? +[0-9]+ "(.*)""#).expect("it is valid"));
+    let marker = regex!(r#"(?m)^#(?:line)? +[0-9]+ "(.*)""#);
     let program = Program::new(RULES.main_file, format!("{START}\n{text}"));
     let run = pipeline
         .executor
@@ -140,7 +138,7 @@ fn preprocess(pipeline: &Pipeline<'_>, text: &str) -> Result<Observation<Vec<Str
     let paths = |output: &[u8]| {
         let output = String::from_utf8_lossy(output);
         let asked = output.split_once(START).unwrap_or_default().1;
-        MARKER.captures_iter(asked).map(|found| found[1].replace("//", "/")).collect()
+        marker.captures_iter(asked).map(|found| found[1].replace("//", "/")).collect()
     };
     Ok(run.map(|run| run.map(|run| paths(&run.output))))
 }

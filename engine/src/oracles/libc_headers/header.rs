@@ -1,9 +1,7 @@
 //! A first look at one of the subject's headers: whether it can be used, and what it seems to lack.
 
-use std::sync::LazyLock;
-
 use diffboard_manifest::Bucket;
-use regex::Regex;
+use regex::regex;
 
 use super::observer::{Answer, Case, NameObserver, named_in};
 use super::program;
@@ -66,9 +64,6 @@ pub fn obstacle(
 
 /// The compiler's message, if it says that there is no such header.
 pub fn not_found(header: &str, log: &str) -> Option<String> {
-    static WORDS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i-u)no such file|not found|(can't|not|unable to) (find|open)")
-            .expect("the pattern is valid")
-    });
-    gist(log).filter(|gist| gist.contains(header) && WORDS.is_match(gist))
+    let words = regex!(r"(?i-u)no such file|not found|(can't|not|unable to) (find|open)");
+    gist(log).filter(|gist| gist.contains(header) && words.is_match(gist))
 }

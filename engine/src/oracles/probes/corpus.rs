@@ -12,6 +12,7 @@ use super::{Keys, RULES, heredoc};
 use crate::differential::{Goal, Program};
 use crate::directives::{Directives, beside, is_prose, tag_words};
 use crate::oracle::Listed;
+use crate::pattern::pattern;
 use crate::{Complaint, Error, Result, SuiteContext, input, suggest};
 
 /// Stands for a scratch folder, and every program runs in one.
@@ -22,8 +23,7 @@ pub(super) const NO_PROBE: &str =
 /// A comment, or a line of a longer one, that holds nothing but tags. It may stand anywhere.
 static TAGS: LazyLock<Regex> = LazyLock::new(|| {
     let list = r"[ \t]*tags?[ \t]*:([-\w, \t]*)";
-    Regex::new(&format!(r"(?imR-u)/\*{list}\*/|//{list}$|(?:^[ \t]*\*?|/\*){list}(?:$|\*/)"))
-        .expect("the pattern is valid")
+    pattern(&format!(r"(?imR-u)/\*{list}\*/|//{list}$|(?:^[ \t]*\*?|/\*){list}(?:$|\*/)"))
 });
 
 #[derive(Clone, Debug)]

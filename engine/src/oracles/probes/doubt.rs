@@ -1,10 +1,8 @@
 //! Finds the diffs for which the subject may not be to blame, since C allows both answers.
 
-use std::sync::LazyLock;
-
 use bstr::ByteSlice;
 use diffboard_manifest::Bucket;
-use regex::bytes::Regex;
+use regex::bytes::regex;
 
 use super::corpus::Probe;
 use super::{Probes, compare, lint};
@@ -93,8 +91,7 @@ fn is_shuffled((subject, reference): (&Run, &Run)) -> bool {
 
 /// The addresses of globals repeat in a static or emulated program, so a second run cannot tell.
 fn differ_in_an_address(runs: (&Run, &Run)) -> bool {
-    static ADDRESS: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new("0x[0-9a-f]{5,}").expect("the pattern is valid"));
+    let address = regex!("0x[0-9a-f]{5,}");
     let [ours, theirs] = compare::symptom(runs);
-    ADDRESS.replace_all(&ours, b"").as_bstr() == ADDRESS.replace_all(&theirs, b"").as_bstr()
+    address.replace_all(&ours, b"").as_bstr() == address.replace_all(&theirs, b"").as_bstr()
 }

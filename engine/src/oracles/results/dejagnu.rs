@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::names::Places;
 use super::report::{Flaw, Report, Status, TestResult, are_too_many};
-use crate::scrub::pattern;
+use crate::pattern::pattern;
 
 /// The word that starts a result's line, and how the summary counts it.
 const RESULTS: [(&str, &str, Status); 9] = [

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::report::{Flaw, Report, Status, TestResult, are_too_many};
-use crate::scrub::pattern;
+use crate::pattern::pattern;
 
 /// Stands around a test's output.
 const STARS: &str = "********************";

@@ -8,7 +8,7 @@ use regex::Regex;
 use super::report::{Flaw, Report, Status, TestResult, are_too_many};
 use super::tap;
 use crate::input;
-use crate::scrub::pattern;
+use crate::pattern::pattern;
 
 /// `t/add.t ..`, with the time before it under `--timer`.
 static HEADING: LazyLock<Regex> = LazyLock::new(|| {

@@ -1,12 +1,9 @@
 //! What a runner's report says, in whichever format it came.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 
 use super::{automake, dejagnu, junit, lit, prove, tap};
 use crate::config::MAX_CASES;
-use crate::scrub::pattern;
 
 /// How much of a failure's output is kept as evidence.
 pub(super) const MOST_LOG_LINES: usize = 60;
@@ -44,8 +41,8 @@ impl Format {
     /// Reads a report as far as it makes sense. One that holds no result has a flaw.
     /// Reading stops once it has more results than a suite may hold.
     pub fn read(self, text: &str) -> Report {
-        static COLOUR: LazyLock<Regex> = LazyLock::new(|| pattern(r"\x1b\[[0-9;]*m"));
-        let text = &*COLOUR.replace_all(text, "");
+        let colour = regex!(r"\x1b\[[0-9;]*m");
+        let text = &*colour.replace_all(text, "");
         if text.trim().is_empty() {
             return Report { results: Vec::new(), flaw: Some(Flaw::incomplete(None, "is empty")) };
         }

@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::report::{Format, Status, TestResult};
 use crate::lab::{Failure, Observed};
-use crate::scrub::pattern;
+use crate::pattern::pattern;
 use crate::{Finding, Signature, Verdict, proof};
 
 /// A shorter message, such as "Failed", does not show that two tests have one cause.

@@ -1,9 +1,7 @@
 //! Holds a test's output against the expected one.
 
-use std::sync::LazyLock;
-
 use bstr::ByteSlice;
-use regex::bytes::Regex;
+use regex::bytes::regex;
 
 use super::prepared::Prepared;
 use super::settings::Whitespace;
@@ -139,14 +137,12 @@ fn squeezed(line: &[u8], whitespace: Whitespace) -> Vec<u8> {
 /// Leaves only the name of a file that lies beside the test.
 fn without_folders(test: &Test, text: Vec<u8>) -> Vec<u8> {
     // Lua, for one, prints only the end of a long path.
-    static CUT_PATH: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?-u)\.\.\.([^\s:]*/)([^\s:/]+:[0-9]+)").expect("the pattern is valid")
-    });
+    let cut_path = regex!(r"(?-u)\.\.\.([^\s:]*/)([^\s:/]+:[0-9]+)");
     let whole = format!("{}/", test.folder().display());
     let uncut = |found: &regex::bytes::Captures<'_>| {
         found[if whole.as_bytes().ends_with(&found[1]) { 2 } else { 0 }].to_vec()
     };
-    let mut text = CUT_PATH.replace_all(&text, uncut).into_owned();
+    let mut text = cut_path.replace_all(&text, uncut).into_owned();
     for folder in [test.folder(), &test.top].into_iter().filter(|it| it.parent().is_some()) {
         text = text.replace(format!("{}/", folder.display()), "");
     }

@@ -1,10 +1,8 @@
 //! Builds and runs a test, or gives it to the suite's command.
 
-use std::sync::LazyLock;
-
 use bstr::ByteSlice;
 use diffboard_manifest::{Bucket, Side};
-use regex::bytes::Regex;
+use regex::bytes::regex;
 
 use super::prepared::Prepared;
 use crate::Result;
@@ -142,9 +140,6 @@ impl Prepared {
 
 /// A failing test's words without the addresses and durations, which differ on each run.
 pub(super) fn without_chance(text: &[u8]) -> Vec<u8> {
-    static CHANCE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?-u)\b(?:(0x)[0-9a-f]{9,12}|[0-9]+\.[0-9]+( ?(?:m?s|secs?|seconds)))\b")
-            .expect("the pattern is valid")
-    });
-    CHANCE.replace_all(text, "${1}N${2}".as_bytes()).into_owned()
+    let chance = regex!(r"(?-u)\b(?:(0x)[0-9a-f]{9,12}|[0-9]+\.[0-9]+( ?(?:m?s|secs?|seconds)))\b");
+    chance.replace_all(text, "${1}N${2}".as_bytes()).into_owned()
 }

@@ -1,11 +1,10 @@
 //! One test: its file, what it asks for, and the files that belong to it.
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use bstr::ByteSlice;
 use diffboard_manifest::digest;
-use regex::bytes::Regex;
+use regex::bytes::regex;
 
 use super::settings::{Exit, Settings};
 use crate::c::includes;
@@ -157,11 +156,10 @@ impl Test {
 
     /// Tags and line ends do not count: marking a test `known` leaves it comparable.
     fn digest(&self, files: impl IntoIterator<Item = PathBuf>) -> String {
-        static TAGS: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"(?i-u)^\W*tags?[ \t]*:").expect("the pattern is valid"));
+        let tags = regex!(r"(?i-u)^\W*tags?[ \t]*:");
         let content = |file: PathBuf| {
             let bytes = input::read_source(&file).unwrap_or_default();
-            digest::short(bytes.lines().filter(|line| !TAGS.is_match(line)))
+            digest::short(bytes.lines().filter(|line| !tags.is_match(line)))
         };
         let Settings { directives, command, .. } = &self.settings;
         digest::short(files.into_iter().map(content).chain([

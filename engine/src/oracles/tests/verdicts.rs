@@ -15,15 +15,15 @@ use super::test::file_name;
 use crate::differential::gist;
 use crate::directives::Shortfall;
 use crate::lab::{End, Observed};
+use crate::pattern::pattern;
 use crate::{Finding, Signature, Verdict};
 
 const ORACLE: &str = RULES.oracle;
 const LAST_LINES: usize = 20;
 const MOST_TITLE_CHARS: usize = 60;
 
-static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i-u)error|fail|assert|expected|panic").expect("the pattern is valid")
-});
+static COMPLAINT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i-u)error|fail|assert|expected|panic"));
 
 impl Prepared {
     /// The verdict on one run.

@@ -2,9 +2,8 @@
 //! macro nor every extension.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 
 use super::{Change, File};
 use crate::tokens;
@@ -12,17 +11,12 @@ use crate::tokens;
 /// Each has a list in brackets after it, any item of which may go.
 const WITH_LISTS: [&str; 3] = ["_Generic", "__attribute", "__attribute__"];
 
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
-}
-
 impl File<'_> {
     pub(super) fn unparsed_parts(&self) -> Vec<Change> {
-        static COMMENT_OR_UNNAMED_BIT_FIELD: LazyLock<Regex> =
-            LazyLock::new(|| pattern(r"(?s)/\*.*?\*/ ?|(?:\b[a-z]+ )+:[0-9]+; "));
-        static PREFIX: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\b(u8|[uUL])""#));
-        let whole = COMMENT_OR_UNNAMED_BIT_FIELD.find_iter(self.text).map(|it| it.range());
-        let prefixes = PREFIX.find_iter(self.text).map(|it| it.start()..it.end() - 1);
+        let comment_or_unnamed_bit_field = regex!(r"(?s)/\*.*?\*/ ?|(?:\b[a-z]+ )+:[0-9]+; ");
+        let prefix = regex!(r#"\b(u8|[uUL])""#);
+        let whole = comment_or_unnamed_bit_field.find_iter(self.text).map(|it| it.range());
+        let prefixes = prefix.find_iter(self.text).map(|it| it.start()..it.end() - 1);
         let single = self.list_parts().into_iter().chain(whole).chain(prefixes);
         let all = self.directives().into_iter().chain(single.map(|range| vec![range]));
         let cuts = all.map(|ranges| ranges.into_iter().map(|it| (it, String::new())).collect());
@@ -31,18 +25,16 @@ impl File<'_> {
 
     /// `__typeof__` for `__typeof`, and the like.
     fn usual_spellings(&self) -> impl Iterator<Item = Change> {
-        static KEYWORD: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(r"\b__(?:alignof|asm|attribute|const|inline|restrict|signed|typeof|volatile)\b")
-        });
-        KEYWORD.find_iter(self.text).map(|it| vec![(it.range(), format!("{}__", it.as_str()))])
+        let keyword =
+            regex!(r"\b__(?:alignof|asm|attribute|const|inline|restrict|signed|typeof|volatile)\b");
+        keyword.find_iter(self.text).map(|it| vec![(it.range(), format!("{}__", it.as_str()))])
     }
 
     /// Each definition of a macro, and all of a conditional but its first group.
     fn directives(&self) -> Vec<Vec<Range<usize>>> {
-        static DIRECTIVE: LazyLock<Regex> =
-            LazyLock::new(|| pattern(r"(?m)^[ \t]*#[ \t]*(define|if|el|endif)(?:.*\\\r?\n)*.*"));
+        let directive = regex!(r"(?m)^[ \t]*#[ \t]*(define|if|el|endif)(?:.*\\\r?\n)*.*");
         let (mut parts, mut open) = (Vec::new(), Vec::new());
-        for found in DIRECTIVE.captures_iter(self.text) {
+        for found in directive.captures_iter(self.text) {
             let line = found.get_match().range();
             match &found[1] {
                 "define" if self.root.has_error() => parts.push(vec![line]),

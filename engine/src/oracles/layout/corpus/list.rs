@@ -9,16 +9,13 @@ use regex::Regex;
 use crate::c::syntax::{Base, Field, Role, Unreadable};
 use crate::config::MAX_CASES;
 use crate::oracles::layout::case::{Origin, Source, TypeCase};
+use crate::pattern::pattern;
 use crate::{Complaint, Result};
 
 /// glibc's headers define `__attribute__` away for compilers that do not claim to be gcc.
 const STANDARD_INCLUDES: &str = "#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n\
     #include <stdio.h>\n#undef __attribute__\n";
 const FORM: &str = "write `name|members|probes`, as in `pair|char a; int b|a b`";
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
-}
 
 /// Names from the standard headers.
 static NEEDS_INCLUDES: LazyLock<Regex> =

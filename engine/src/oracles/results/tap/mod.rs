@@ -10,7 +10,7 @@ use regex::Regex;
 
 use super::report::{Flaw, MOST_LOG_LINES, Report, Status, TestResult, are_too_many};
 use crate::config::MAX_CASES;
-use crate::scrub::pattern;
+use crate::pattern::pattern;
 use point::Dialect;
 
 const SUBTEST_INDENT: usize = 4;

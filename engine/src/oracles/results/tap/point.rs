@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::super::report::{Status, TestResult};
-use crate::scrub::pattern;
+use crate::pattern::pattern;
 
 /// Only the first `#` after a space can start a directive.
 static HASH: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|[ \t])#[ \t]*"));

@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 
 use super::{Group, STATUS_FILES, beside, case_key, has_beside};
 use crate::c::includes;
@@ -99,23 +98,18 @@ fn whole_text(source: &Path) -> String {
 }
 
 fn includes_any(source: &Path, headers: &HashSet<String>) -> bool {
-    static INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?m)^\s*#\s*include\s*"([^"]+)""#).expect("the pattern is valid")
-    });
-    INCLUDE.captures_iter(&whole_text(source)).any(|found| {
+    let include = regex!(r#"(?m)^\s*#\s*include\s*"([^"]+)""#);
+    include.captures_iter(&whole_text(source)).any(|found| {
         let name = file_name(Path::new(&found[1]));
         headers.contains(&name) && !source.with_file_name(name).is_file()
     })
 }
 
 pub fn is_program(source: &Path) -> bool {
-    static MAIN: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)\bmain\s*\(|compile-error|expect: *diagnostic")
-            .expect("the pattern is valid")
-    });
+    let main = regex!(r"(?i)\bmain\s*\(|compile-error|expect: *diagnostic");
     let text = whole_text(source);
     match input::has_extension(source, &["c"]) {
-        true => MAIN.is_match(&text),
+        true => main.is_match(&text),
         false => !text.to_lowercase().lines().any(|line| line.starts_with("unit ")),
     }
 }

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use diffboard_manifest::{Commit, visible};
 use tempfile::TempDir;
@@ -33,15 +33,6 @@ impl Repo {
             )
         })?;
         Ok(repo)
-    }
-
-    /// The same, unless `opened` has it already.
-    pub(crate) fn open_once(opened: &OnceLock<Self>, folder: &Path) -> Result<Self> {
-        if let Some(repo) = opened.get() {
-            return Ok(repo.clone());
-        }
-        let repo = Self::open(folder)?;
-        Ok(opened.get_or_init(|| repo).clone())
     }
 
     pub fn folder(&self) -> &Path {

@@ -75,7 +75,11 @@ impl Project {
     }
 
     pub fn repo(&self) -> Result<Repo> {
-        Repo::open_once(&self.repo, &self.config.repo_folder())
+        if let Some(repo) = self.repo.get() {
+            return Ok(repo.clone());
+        }
+        let repo = Repo::open(&self.config.repo_folder())?;
+        Ok(self.repo.get_or_init(|| repo).clone())
     }
 
     /// Exports and builds what `source` names.

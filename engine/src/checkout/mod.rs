@@ -10,7 +10,7 @@ mod untracked;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock};
+use std::sync::Mutex;
 
 use diffboard_manifest::{Commit, digest};
 
@@ -45,8 +45,6 @@ pub struct Checkout {
     pub build_failure: Option<BuildFailure>,
     folder: PathBuf,
     repo: Repo,
-    /// Git in `folder`, unless that is a plain export.
-    own_repo: OnceLock<Repo>,
     /// The paths whose edits make the tree dirty, as git takes them.
     pathspecs: Vec<String>,
     has_declared_inputs: bool,
@@ -94,7 +92,6 @@ impl Checkout {
         let mut checkout = Self {
             commit: repo.commit(&sha)?,
             build_failure: None,
-            own_repo: if folder == repo.folder() { repo.clone().into() } else { OnceLock::new() },
             folder,
             repo: repo.clone(),
             pathspecs,
@@ -179,10 +176,13 @@ impl Checkout {
 
     /// Git, as it sees this folder.
     pub(crate) fn git(&self) -> Result<Repo> {
-        if self.is_plain_export() {
-            return self.repo.with_work_tree(&self.folder, &self.commit.sha);
+        if self.folder == self.repo.folder() {
+            Ok(self.repo.clone())
+        } else if self.is_plain_export() {
+            self.repo.with_work_tree(&self.folder, &self.commit.sha)
+        } else {
+            Repo::open(&self.folder)
         }
-        Repo::open_once(&self.own_repo, &self.folder)
     }
 
     /// The project's own repository, wherever this checkout lies.

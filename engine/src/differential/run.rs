@@ -82,9 +82,10 @@ impl Run {
 
 /// The output without qemu's report of a crash, and without the folder that differs from run to run.
 fn own_output(output: &[u8], end: &End, scratch: &Scratch) -> Vec<u8> {
-    let qemu = regex!(r"qemu: uncaught target signal .*\n\z");
     let output = match end {
-        End::Signalled(_) => qemu.replace(output, NoExpand(b"")),
+        End::Signalled(_) => {
+            regex!(r"qemu: uncaught target signal .*\n\z").replace(output, NoExpand(b""))
+        }
         _ => output.into(),
     };
     output.replace(scratch.root().as_os_str().as_encoded_bytes(), "{scratch}")

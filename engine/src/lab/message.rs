@@ -35,8 +35,11 @@ pub const CRASH_PHRASES: &[&str] = &[
 ];
 
 pub(super) fn without_colours(text: &str) -> Cow<'_, str> {
-    let escape = regex!(r"\x1b\[[0-9;?]*[A-Za-z]");
-    if text.contains('\x1b') { escape.replace_all(text, "") } else { text.into() }
+    if text.contains('\x1b') {
+        regex!(r"\x1b\[[0-9;?]*[A-Za-z]").replace_all(text, "")
+    } else {
+        text.into()
+    }
 }
 
 /// A long message keeps its start, unless the cause comes later. Then it starts there.

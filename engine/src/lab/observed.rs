@@ -170,13 +170,14 @@ impl Ran {
 
     /// Replaces the scratch folder, the checkout, the job's other aliased paths and temporary names.
     pub fn scrub(&self, text: &str) -> String {
-        // A compiler's own temporary files have random names, and pcc's ignore TMPDIR.
-        let temporary = regex!(r"\{scratch\}/[-.0-9A-Z_a-z]+|/tmp/[a-z]+\.[0-9A-Za-z]{6}(?-u:\b)");
         let aliases = self.aliases.iter();
         let text =
             aliases.fold(text.into(), |text: String, (path, alias)| text.replace(path, alias));
+        // A compiler's own temporary files have random names, and pcc's ignore TMPDIR.
         match text.contains("{scratch}/") || text.contains("/tmp/") {
-            true => temporary.replace_all(&text, "{temporary}").into_owned(),
+            true => regex!(r"\{scratch\}/[-.0-9A-Z_a-z]+|/tmp/[a-z]+\.[0-9A-Za-z]{6}(?-u:\b)")
+                .replace_all(&text, "{temporary}")
+                .into_owned(),
             false => text,
         }
     }

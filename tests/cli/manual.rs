@@ -103,7 +103,7 @@ fn every_command_in_the_docs_runs() {
             .flat_map(|(_, block)| block.lines())
             .filter(|line| line.starts_with("diffboard "))
             .collect();
-        let own = std::cell::LazyCell::new(|| project.copy());
+        let own = std::cell::LazyCell::new(|| Sandbox::copy_of(project.path("")));
         for line in lines {
             // `try` changes nothing in a project.
             let sandbox = if line.starts_with("diffboard try ") { &project } else { &*own };

@@ -7,13 +7,11 @@ use diffboard_manifest::{FORMAT, Manifest};
 use serde_json::Value;
 
 use crate::ourselves::inventory;
-use crate::support::{Ran, Sandbox, case, fixture, source};
+use crate::support::{Sandbox, case, fixture, source};
 
 /// A copy of a frozen store, which gives all that it gave in the release that wrote it.
 fn opened_whole(name: &str) -> (Sandbox, Store) {
-    let sandbox = Sandbox::new();
-    Ran::of(sandbox.program("cp").args(["-r", &fixture(&format!("stores/{name}/.")), "."]))
-        .exits(0);
+    let sandbox = Sandbox::copy_of(fixture(&format!("stores/{name}")));
     let store = Store::at(sandbox.path("diffboard-data"));
     assert_eq!(store.verify().unwrap(), []);
     let history = store.history().unwrap();

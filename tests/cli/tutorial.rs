@@ -22,8 +22,7 @@ fn matches(shown: &str, printed: &str) -> bool {
 #[test]
 fn the_tutorial_prints_what_it_shows() {
     needs!("tcc", "gcc", "make");
-    let sandbox = Sandbox::new();
-    Ran::of(sandbox.program("cp").args(["-r", &fixture("tutorial/."), "."])).exits(0);
+    let sandbox = Sandbox::copy_of(fixture("tutorial"));
     sandbox.commit("Start");
     let folder = Path::new(BINARY).parent().unwrap();
     let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());

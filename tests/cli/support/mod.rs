@@ -64,10 +64,10 @@ impl Sandbox {
         Self { root, folder }
     }
 
-    /// Another sandbox with the same files.
-    pub fn copy(&self) -> Self {
+    /// A sandbox with the files of a folder.
+    pub fn copy_of(folder: impl AsRef<Path>) -> Self {
         let copy = Self::new();
-        Ran::of(copy.program("cp").arg("-a").arg(self.folder.join(".")).arg(".")).exits(0);
+        Ran::of(copy.program("cp").arg("-r").arg(folder.as_ref().join(".")).arg(".")).exits(0);
         copy
     }
 

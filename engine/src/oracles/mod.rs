@@ -17,6 +17,7 @@ pub mod tests;
 use crate::oracle::{Kind, Oracle};
 use crate::{Complaint, Result, SuiteContext};
 
+/// The kinds are constants, since statics would have the unit tests compile every oracle.
 pub const ALL: &[&Kind] = &[
     &layout::LAYOUT,
     &layout::LAYOUT_BITS,

@@ -8,7 +8,7 @@ use diffboard_manifest::{Bucket, Proof, digest};
 
 const RULES: Rules = Rules::new("status", ["status-subject", "status-reference"]);
 
-pub static KIND: Kind = Kind {
+pub const KIND: Kind = Kind {
     checks: "Checks the exit statuses that {subject} gives.",
     caches: &RULES.caches,
     ..Kind::new("status", "exit statuses of C programs", open)

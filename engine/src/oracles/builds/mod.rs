@@ -40,7 +40,7 @@ use workspace::Workspace;
 const RULES: Rules = Rules::new("builds", ["builds-subject", "builds-reference"]);
 const BUILD_FAIL: &str = "BUILD_FAIL";
 
-pub static KIND: Kind = Kind {
+pub const KIND: Kind = Kind {
     checks: "Builds real projects with {subject}, and runs their own tests. The same build with \
              {reference} is the control.",
     buckets: &[

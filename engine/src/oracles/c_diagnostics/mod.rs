@@ -31,7 +31,7 @@ const RULES: Rules = Rules {
 const SURVIVAL: Rules = Rules { asks_reference: false, ..RULES };
 const BATCH_SIZE: usize = 100;
 
-pub static KIND: Kind = Kind {
+pub const KIND: Kind = Kind {
     checks: "Checks that {subject} reports invalid C as the standard requires, and never crashes on it.",
     buckets: &[
         ("NOT_REFUSED", "{subject} compiles invalid C without an error or a warning."),

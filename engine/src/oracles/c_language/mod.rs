@@ -27,7 +27,7 @@ const RULES: Rules = Rules {
 };
 const BATCH_SIZE: usize = 128;
 
-pub static KIND: Kind = Kind {
+pub const KIND: Kind = Kind {
     checks: "Checks that generated C programs, each on one topic of the language, print the same \
              with {subject} as with {reference}.",
     keys: &["reference", "levels", "seed", "count"],

@@ -27,7 +27,7 @@ const RULES: Rules = Rules {
 };
 const BATCH_SIZE: usize = 8;
 
-pub static KIND: Kind = Kind {
+pub const KIND: Kind = Kind {
     checks: "Checks that large generated programs print the same with {subject}, at each level \
              of optimisation, as with {reference}.",
     keys: &["reference", "levels", "seed", "count"],

@@ -53,7 +53,7 @@ const RULES: Rules = Rules {
 /// large, but there are two of them where that leaves each large enough.
 const BATCH_CASES: RangeInclusive<usize> = 200..=500;
 
-pub static KIND: Kind = Kind {
+pub const KIND: Kind = Kind {
     checks: "Checks that arguments and results arrive intact in calls between code built by \
              {subject} and by {reference}.",
     reduces_quickly: true,

@@ -45,7 +45,7 @@ int main(void) {
 }
 "#;
 
-pub static KIND: Kind = Kind {
+pub const KIND: Kind = Kind {
     options: Options::of::<Keys>(),
     caches: &[RULES.caches[0], RULES.caches[1], generator::CACHE, layout::CACHE],
     checks: "Checks that random C programs compute the same checksum however they are compiled.",

@@ -43,7 +43,7 @@ use crate::{Result, SuiteContext, Verdict};
 const RUNS: &str = "families-runs";
 const REPLAYS: &str = "families-replays";
 
-pub static KIND: Kind = Kind {
+pub const KIND: Kind = Kind {
     options: Options::of::<open::Keys>(),
     caches: &[build::BUILDS, RUNS, REPLAYS],
     check: |context| Families::open(context)?.complaints(),

@@ -31,7 +31,7 @@ use probe::Facts;
 /// tables.
 const BATCH_CASES: usize = 500;
 
-pub static LAYOUT: Kind = Kind {
+pub const LAYOUT: Kind = Kind {
     checks: "Checks that {subject} gives structs and unions the same size and member offsets as \
              {reference}.",
     reduces_quickly: true,
@@ -58,7 +58,7 @@ pub static LAYOUT: Kind = Kind {
 };
 
 /// A suite of its own, so that `layout` stays comparable with published baselines.
-pub static LAYOUT_BITS: Kind = Kind {
+pub const LAYOUT_BITS: Kind = Kind {
     checks: "Checks that {subject} aligns types and places each bit-field as {reference} does.",
     reduces_quickly: true,
     options: Options::of::<Keys>(),

@@ -31,7 +31,7 @@ const RULES: Rules = Rules {
     ..Rules::new("libc-headers", ["libc-headers-subject", "libc-headers-reference"])
 };
 
-pub static KIND: Kind = Kind {
+pub const KIND: Kind = Kind {
     checks: "Checks that the standard headers of {subject} declare every name that they must.",
     options: Options::of::<Keys>(),
     keys: &["reference", "levels", "count"],

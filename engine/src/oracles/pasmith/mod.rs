@@ -31,7 +31,7 @@ const RULES: Rules = Rules {
 const FIRST_SEED: u64 = 1;
 const DEFAULT_SEEDS: usize = 10;
 
-pub static KIND: Kind = Kind {
+pub const KIND: Kind = Kind {
     reduces_quickly: true,
     options: Options::of::<Keys>(),
     checks: "Checks that random Pascal programs, each on one topic, compute the same checksum however they are compiled.",

@@ -40,7 +40,7 @@ const TAGS: [&str; 3] = ["known", "lp64", "charsign"];
 /// Marks a pass for which the subject linked the reference's C library, when it does not always.
 const SAME_LIBC: &str = "same-libc";
 
-pub static KIND: Kind = Kind {
+pub const KIND: Kind = Kind {
     checks: "Checks that small C programs print the same and end the same way with {subject} as with {reference}.",
     buckets: &[WRONG_MESSAGE],
     keys: &["reference", "levels", "count", "files"],

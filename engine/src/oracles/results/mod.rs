@@ -33,7 +33,7 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(12 * 3600);
 /// Judging a result is so quick that threads are only worth it for many at a time.
 const BATCH_SIZE: usize = 4096;
 
-pub static KIND: Kind = Kind {
+pub const KIND: Kind = Kind {
     subject: Subject::Optional(None),
     checks: "Shows the results that another test runner reported.",
     keys: &["files"],

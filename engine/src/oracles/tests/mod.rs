@@ -45,7 +45,7 @@ const RULES: Rules = Rules {
     ..Rules::new("tests", ["tests"; 2])
 };
 
-pub static KIND: Kind = Kind {
+pub const KIND: Kind = Kind {
     checks: "Runs the project's own test files, and checks their output and exit status.",
     buckets: &[WRONG_MESSAGE],
     keys: &["reference", "levels", "count", "files"],

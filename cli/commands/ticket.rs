@@ -61,7 +61,7 @@ pub fn run(args: Args, options: &Options) -> anyhow::Result<Exit> {
             let write_up = Writer::of(&project.store).example(&found.described, example);
             drafter.draft(&WriteUp { origin: origin.clone(), ..write_up }, &found.case, &others)
         };
-        let (name, first) = draft(found.example(found.case.clone(), None)?);
+        let (name, first) = draft(found.example(found.case.clone(), None));
         let holder = tickets.of_case(&found.case).filter(|_| format == Format::Text);
         let has_folder = project.config.tickets_folder().is_some();
         let writes = format == Format::Text && holder.is_none() && has_folder;

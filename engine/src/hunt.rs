@@ -149,7 +149,7 @@ fn keep(
         if is_new {
             atomic::replace(&path, |file| file.write_all(source))?;
         }
-        let commands = opened.plain_commands(case.name(), None)?.unwrap_or_default();
+        let commands = opened.plain_commands(case.name()).unwrap_or_default();
         kept.insert(
             signature,
             Kept { id: case.id.clone(), path, is_new, size: case.size, commands },

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 
 use crate::config::{Registered, Section, SuiteConfig};
 use crate::toolchain::Language;
-use crate::verdict::PlainCommands;
+
 pub use crate::verdict::Repro;
 use crate::{Complaint, Error, ReduceBudget, Result, SuiteContext, Verdict};
 
@@ -227,16 +227,6 @@ pub trait Oracle: Sync {
 
     /// The case as files and commands that run without diffboard.
     fn repro(&self, index: usize) -> Result<Repro>;
-
-    /// For an oracle whose [commands](Verdict::commands) are too costly to write for every verdict.
-    /// `stored` is what an earlier run wrote for the same input, cause and tools.
-    fn plain_commands(
-        &self,
-        _name: &str,
-        _stored: Option<&PlainCommands>,
-    ) -> Result<Option<PlainCommands>> {
-        Ok(None)
-    }
 
     /// Shrinks a finding for as long as it keeps its signature and the budget lasts.
     fn reduce(&self, _index: usize, _signature: &str, _budget: &ReduceBudget) -> Result<Reduced> {

@@ -11,7 +11,7 @@ use crate::store::{CommandsKey, PlainCommands, Store};
 use crate::{Engine, Error, Result, SuiteContext, Verdict, oracles, parallel, suggest};
 
 const USER_CACHE_MB: u64 = 256;
-/// Writing a cause's commands can take another run of its case, so only so many causes get them.
+/// Each cause's commands are a file in the store, so only so many causes get them.
 const MOST_CAUSES_WITH_COMMANDS: usize = 1000;
 
 /// One of `count` equal parts of every suite; `index` counts from 1.
@@ -127,15 +127,9 @@ impl<'a> OpenSuite<'a> {
         (case, title)
     }
 
-    /// The commands that show the fault of a case that was judged. `stored` is what an earlier run
-    /// wrote for the same input, cause and tools.
-    pub fn plain_commands(
-        &self,
-        name: &str,
-        stored: Option<&PlainCommands>,
-    ) -> Result<Option<PlainCommands>> {
-        let own = self.commands.lock().unwrap_or_else(PoisonError::into_inner).get(name).cloned();
-        own.map_or_else(|| self.oracle.plain_commands(name, stored), |own| Ok(Some(own)))
+    /// The commands that show the fault of a case that was judged.
+    pub fn plain_commands(&self, name: &str) -> Option<PlainCommands> {
+        self.commands.lock().unwrap_or_else(PoisonError::into_inner).get(name).cloned()
     }
 
     fn id(&self, name: &str) -> String {
@@ -251,25 +245,16 @@ pub struct JudgedSuite<'a> {
 }
 
 impl JudgedSuite<'_> {
-    /// Those of each cause's smallest case, unless the store has them. They only serve the
-    /// write-ups, so no failure to write them costs a run its verdicts.
+    /// Those of each cause's smallest case, unless the store has them.
     pub fn new_commands(&self, store: Option<&Store>) -> Vec<(CommandsKey, PlainCommands)> {
         let Self { suite, cases, oracle: Some(oracle) } = self else { return Vec::new() };
-        let mut new = Vec::new();
-        for group in Group::all(cases).iter().take(MOST_CAUSES_WITH_COMMANDS) {
+        let if_new = |group: &Group<'_>| {
             let key = CommandsKey::of(suite, group.leader());
+            let commands = oracle.plain_commands(group.leader().name())?;
             let stored = store.and_then(|store| store.commands(&key));
-            match oracle.plain_commands(group.leader().name(), stored.as_ref()) {
-                Ok(commands) if commands == stored => {}
-                Ok(commands) => new.extend(commands.map(|commands| (key, commands))),
-                Err(error) => {
-                    let warning = format!("warning: some causes get no commands: {error}");
-                    oracle.context.engine.progress.note(&warning);
-                    break;
-                }
-            }
-        }
-        new
+            (stored.as_ref() != Some(&commands)).then_some((key, commands))
+        };
+        Group::all(cases).iter().take(MOST_CAUSES_WITH_COMMANDS).filter_map(if_new).collect()
     }
 }
 

@@ -188,6 +188,23 @@ fn a_checker_that_is_missing_crashes_or_babbles_gives_no_verdict() {
 }
 
 #[test]
+fn a_cause_gets_the_scripts_of_the_trials_that_gave_its_verdict() {
+    needs!("abidiff");
+    let scripts = |checker: &str| {
+        let cells = format!("cells = 'F1/field/debug-info/missing-new'\n{BARE}");
+        let sandbox = project(checker, &format!("{cells}[project]\ntickets = 'tickets'\n"));
+        sandbox.commit("Start");
+        sandbox.run("run");
+        sandbox.run("ticket abi/F1/field/debug-info/missing-new --no-reduce").exits(0);
+        let ticket = crate::tickets::only_ticket(&sandbox);
+        [ticket.matches("mktemp -d").count(), ticket.matches("objcopy --strip-debug").count()]
+    };
+    assert_eq!(scripts(PASS_THROUGH), [2, 1]);
+    // A checker that crashes on the intact libraries is never given the damaged ones.
+    assert_eq!(scripts("kill -SEGV $$"), [1, 0]);
+}
+
+#[test]
 fn a_cache_is_judged_only_once_it_was_seen_to_work() {
     needs!("abidiff");
     let script = |key: &str| {

@@ -84,7 +84,7 @@ fn wrong_probe() -> Sandbox {
     sandbox
 }
 
-fn only_ticket(sandbox: &Sandbox) -> String {
+pub fn only_ticket(sandbox: &Sandbox) -> String {
     let files = diffboard_engine::input::files_below(&sandbox.path("tickets")).unwrap();
     assert_eq!(files.len(), 1);
     std::fs::read_to_string(&files[0]).unwrap()

@@ -96,9 +96,9 @@ impl Found<'_> {
     }
 
     /// The case as it was last judged, whole or reduced, with its commands.
-    pub fn example(&self, case: Case, reduced: Option<String>) -> Result<Example> {
-        let commands = self.suite.plain_commands(case.name(), None)?.unwrap_or_default();
-        Ok(Example { commands, reduced, ..Example::new(case, &self.checkout.commit) })
+    pub fn example(&self, case: Case, reduced: Option<String>) -> Example {
+        let commands = self.suite.plain_commands(case.name()).unwrap_or_default();
+        Example { commands, reduced, ..Example::new(case, &self.checkout.commit) }
     }
 
     /// The smallest form that was found within the budget. Its cause's write-up then shows it.
@@ -116,7 +116,7 @@ impl Found<'_> {
         self.engine.progress.end();
         let reduced = reduced?;
         let case = self.suite.case_of(self.index, reduced.verdict.clone()).0;
-        let example = self.example(case, Some(reduced.progress.clone()))?;
+        let example = self.example(case, Some(reduced.progress.clone()));
         if let Some(key) = ExampleKey::of(&self.described, &self.case)
             && example.case.signature == self.case.signature
         {

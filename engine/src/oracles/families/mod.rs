@@ -7,8 +7,8 @@
 //! - [`plan`] lists the cells and their trials;
 //! - [`build`] compiles or fetches the libraries, and [`ablate`] damages them;
 //! - [`run`] runs the checker, and [`parse`] reads what it prints;
-//! - [`judge`] gives the verdict, with the relations of [`harness`];
-//! - [`report`] makes the board's tables and commands, reproducers and the complaints of `diffboard check`.
+//! - [`judge`] gives the verdict and its commands, with the relations of [`harness`];
+//! - [`report`] makes the board's tables, reproducers and the complaints of `diffboard check`.
 
 mod ablate;
 mod build;
@@ -28,15 +28,15 @@ use diffboard_manifest::{Basis, Proof, digest};
 
 use self::build::Builder;
 use self::harness::coverage::Uncovered;
-use self::judge::Replay;
+use self::judge::{Recorded, Replay};
 use self::load::{Adapter, Corpus, Layers, Registries};
 pub use self::parse::{decoration, flags};
 use self::plan::Cell;
-use self::run::{Checker, Run};
+use self::run::Checker;
 use crate::cache::Memo;
-use crate::lab::{Failure, Observation};
+use crate::lab::Failure;
 use crate::oracle::{Description, Kind, Listed, Options, Oracle, Repro, Starter, Subject};
-use crate::store::PlainCommands;
+
 use crate::toolchain::Tool;
 use crate::{Result, SuiteContext, Verdict};
 
@@ -79,7 +79,7 @@ struct Families<'a> {
     /// The indices into `cells` of this suite's cases.
     selected: Vec<usize>,
     /// The result of each cell's first trial, which many cells have in common.
-    runs: Memo<'a, Observation<Run>>,
+    runs: Memo<'a, Recorded>,
     replays: Memo<'a, Result<Replay, Failure>>,
 }
 
@@ -134,18 +134,6 @@ impl Oracle for Families<'_> {
 
     fn repro(&self, index: usize) -> Result<Repro> {
         self.reproducer(&self.cells[self.selected[index]])
-    }
-
-    fn plain_commands(
-        &self,
-        name: &str,
-        stored: Option<&PlainCommands>,
-    ) -> Result<Option<PlainCommands>> {
-        // Writing them runs the checker again.
-        if stored.is_some() {
-            return Ok(stored.cloned());
-        }
-        self.cell_named(name).map(|cell| self.scripts(cell)).transpose()
     }
 }
 

@@ -46,20 +46,18 @@ impl<'a> Builder<'a> {
         for (name, bytes) in self.built(recipe)?.iter() {
             work.place(&format!("{dir}/{name}"), bytes)?;
         }
-        if work.recording.is_some() {
-            let sources = format!("{dir}-{}", recipe.stem);
-            for (name, text) in recipe.sources() {
-                work.write(&format!("{sources}/{name}"), &text)?;
-            }
-            work.record("cd {}", &[&sources]);
-            for command in recipe.commands(&work.absolute("")) {
-                work.record_command("{}", &[], &command);
-            }
-            work.record("cd - > /dev/null", &[]);
-            for (made, installed) in recipe.products() {
-                let (from, to) = (format!("{sources}/{made}"), format!("{dir}/{installed}"));
-                work.record("install -D -m 644 {} {}", &[&from, &to]);
-            }
+        let sources = format!("{dir}-{}", recipe.stem);
+        for (name, text) in recipe.sources() {
+            work.recording.files.push((format!("{sources}/{name}"), text.into()));
+        }
+        work.record("cd {}", &[&sources]);
+        for command in recipe.commands(&work.absolute("")) {
+            work.record_command("{}", &[], &command);
+        }
+        work.record("cd - > /dev/null", &[]);
+        for (made, installed) in recipe.products() {
+            let (from, to) = (format!("{sources}/{made}"), format!("{dir}/{installed}"));
+            work.record("install -D -m 644 {} {}", &[&from, &to]);
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! The scratch folder of one trial. It can record each change as a line of `sh`, for a reproducer.
+//! The scratch folder of one trial. It records each change as a line of `sh`, for a reader to repeat.
 
 use std::fs::{File, FileTimes};
 use std::os::unix::fs::FileExt;
@@ -16,17 +16,13 @@ use crate::oracles::families::step::{StepResult, require_tool};
 pub struct WorkDir<'a> {
     lab: &'a Lab,
     scratch: Scratch,
-    /// The files and commands so far, if they are being recorded.
-    pub recording: Option<Repro>,
+    /// The files and commands so far.
+    pub recording: Repro,
 }
 
 impl<'a> WorkDir<'a> {
     pub fn new(lab: &'a Lab) -> Result<Self> {
-        Ok(Self { lab, scratch: lab.scratch()?, recording: None })
-    }
-
-    pub fn start_recording(&mut self) {
-        self.recording = Some(Repro::default());
+        Ok(Self { lab, scratch: lab.scratch()?, recording: Repro::default() })
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -48,31 +44,22 @@ impl<'a> WorkDir<'a> {
 
     /// Writes a file, and records it as one that the reproducer comes with.
     pub fn write(&mut self, name: &str, text: &str) -> Result<()> {
-        self.place(name, text.as_bytes())?;
-        if let Some(record) = &mut self.recording {
-            record.files.push((name.to_owned(), text.into()));
-        }
-        Ok(())
+        self.recording.files.push((name.to_owned(), text.into()));
+        self.place(name, text.as_bytes())
     }
 
     /// Records a line of `sh`, in which each `{}` stands for one of `words`.
     pub fn record(&mut self, template: &str, words: &[&str]) {
         let quoted = words.iter().map(|word| self.quote(word)).chain([String::new()]);
         let line = template.split("{}").zip(quoted).map(|(text, word)| text.to_owned() + &word);
-        self.record_line(line.collect());
+        self.recording.commands.push(line.collect());
     }
 
     /// Records a command, at the `{}` of `template`.
     pub fn record_command(&mut self, template: &str, env: &[(String, String)], argv: &[String]) {
         let assignments = env.iter().map(|(name, value)| format!("{name}={}", self.quote(value)));
         let words: Vec<_> = assignments.chain(argv.iter().map(|word| self.quote(word))).collect();
-        self.record_line(template.replace("{}", &words.join(" ")));
-    }
-
-    fn record_line(&mut self, line: String) {
-        if let Some(record) = &mut self.recording {
-            record.commands.push(line);
-        }
+        self.recording.commands.push(template.replace("{}", &words.join(" ")));
     }
 
     /// Quotes a word for `sh`, with `"$PWD"` in place of this folder's path.

@@ -3,40 +3,62 @@
 mod evidence;
 mod mutants;
 mod rules;
+mod scripts;
 
-use diffboard_manifest::{Basis, Bucket, Exhibit, Side};
+use diffboard_manifest::{Basis, Bucket, Exhibit, Outcome, Side, wording};
 
-pub use self::evidence::trial_labels;
 pub use self::mutants::Replay;
+use self::scripts::Recordings;
 use super::Families;
 use super::build::{Target, WorkDir};
 use super::harness::relation::{Relation, first_few};
 use super::plan::{Cell, Expected, Release, Test, Trial};
 use super::run::{Checker, Run, TrialRunner, client};
 use super::step::{StepResult, harness_fault, split_fatal};
-use crate::lab::{Failure, Observed};
+use crate::lab::{Failure, Observation};
+use crate::oracle::Repro;
 use crate::{Result, Verdict};
+
+/// A trial's result, and what a reader would type to get it.
+pub type Recorded = (Observation<Run>, Repro);
 
 impl Families<'_> {
     /// Judges a cell on the subject, or on a mutant of it.
     pub fn judge_cell(&self, cell: &Cell, mutant: Option<Checker>) -> Result<Verdict> {
-        let judged = split_fatal(self.run_test(cell, mutant))?;
-        Ok(judged.unwrap_or_else(|failure| verdict_of_failure(cell, failure)))
+        let mut recordings = Recordings::default();
+        let judged = split_fatal(self.run_test(cell, mutant, &mut recordings))?;
+        let verdict = judged.unwrap_or_else(|failure| verdict_of_failure(cell, failure));
+        Ok(match verdict.outcome() {
+            Outcome::Diff | Outcome::Error => verdict.commands(recordings.scripts()),
+            Outcome::Pass | Outcome::Skip => verdict,
+        })
     }
 
-    fn run_test(&self, cell: &Cell, mutant: Option<Checker>) -> StepResult<Verdict> {
+    fn record(&self, checker: Checker, trial: &Trial) -> Result<Recorded> {
+        let mut runner = TrialRunner::new(checker, &self.builder, trial)?;
+        runner.record_for_pasting(self.context.checkout_folder().join("trial"));
+        Ok((split_fatal(runner.run())?, runner.work.recording))
+    }
+
+    /// For a trial that many cells have in common.
+    fn record_once(&self, mutant: Option<Checker>, trial: &Trial) -> Result<Recorded> {
+        if let Some(mutant) = mutant {
+            return self.record(mutant, trial);
+        }
+        let key = serde_json::json!(trial).to_string();
+        Ok(self.runs.get_or(&key, || self.record(self.checker(), trial))?.as_ref().clone())
+    }
+
+    fn run_test(
+        &self,
+        cell: &Cell,
+        mutant: Option<Checker>,
+        recordings: &mut Recordings,
+    ) -> StepResult<Verdict> {
         if let Some(missing) = self.tool.missing() {
             return Err(missing.into());
         }
-        let checker = mutant.unwrap_or(self.checker());
-        let run = |trial: &Trial| TrialRunner::new(checker, &self.builder, trial)?.run();
-        let run_once = |trial: &Trial| -> StepResult<Observed<Run>> {
-            if mutant.is_some() {
-                return run(trial);
-            }
-            let key = serde_json::json!(trial).to_string();
-            Ok(self.runs.get_or(&key, || split_fatal(run(trial)))?.as_ref().clone()?)
-        };
+        let tool = wording::tool(self.tool.typed());
         match &cell.test {
             Test::Skip(reason) => Ok(Verdict::skip(reason)),
             Test::Unlisted(failure) | Test::Inventory(Err(failure)) => Err(failure.clone().into()),
@@ -49,19 +71,27 @@ impl Families<'_> {
                 let controls =
                     if trials[0].ablations.is_empty() { &trials[..1] } else { &trials[..] };
                 for control in controls.iter().filter(|_| rule.allows_refusal()) {
-                    run_once(&Trial { ablations: Vec::new(), ..control.clone() })?
+                    let intact = Trial { ablations: Vec::new(), ..control.clone() };
+                    recordings
+                        .keep(&tool, self.record_once(mutant, &intact)?)?
                         .require_verdict()?;
+                    recordings.clear();
                 }
-                let (base, other) = (run_once(&trials[0])?, run(&trials[1])?);
+                let (labels, checker) =
+                    (evidence::trial_labels(rule), mutant.unwrap_or(self.checker()));
+                let base = recordings.keep(labels.0, self.record_once(mutant, &trials[0])?)?;
+                let other = recordings.keep(labels.1, self.record(checker, &trials[1])?)?;
                 rules::pair(cell, rule, &base.as_ref().zip(other.as_ref()))
             }
             Test::Single(trial, expected) => {
                 self.require_symbol(trial, expected)?;
-                rules::single(cell, expected, &run_once(trial)?)
+                let run = recordings.keep(&tool, self.record_once(mutant, trial)?)?;
+                rules::single(cell, expected, &run)
             }
             Test::Client(fixture) => {
                 let mut work = WorkDir::new(self.context.lab())?;
-                let works = client::works(&self.builder, &mut work, fixture)?;
+                let works = client::works(&self.builder, &mut work, fixture);
+                let works = recordings.keep("a client", (works, work.recording))?;
                 let held = client::confirms(fixture.truth, *works);
                 Ok(rules::verdict(cell, &works, held, Vec::new).basis(Basis::GroundTruth))
             }

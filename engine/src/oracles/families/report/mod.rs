@@ -1,6 +1,6 @@
 //! What a suite gives besides its verdicts.
 
 mod check;
-mod commands;
+
 mod repro;
 mod tables;

@@ -17,10 +17,9 @@ impl Families<'_> {
         let mut repro = Repro::default();
         if let Test::Client(fixture) = &cell.test {
             let mut work = WorkDir::new(self.context.lab())?;
-            work.start_recording();
             split_fatal(client::works(&self.builder, &mut work, fixture))?
                 .map_err(cannot_record)?;
-            repro = work.recording.unwrap_or_default();
+            repro = work.recording;
             let test = if fixture.truth == Truth::Compatible { "-eq" } else { "-ne" };
             repro.commands.push(format!("test $status {test} 0"));
             return Ok(repro);
@@ -33,9 +32,9 @@ impl Families<'_> {
         let mut as_recorded = Vec::new();
         for (trial, folder) in cell.test.trials().iter().zip(["first", "second"]) {
             let mut runner = TrialRunner::new(self.checker(), &self.builder, trial)?;
-            runner.work.start_recording();
+
             let run = split_fatal(runner.run())?;
-            let Repro { files, commands } = runner.work.recording.unwrap_or_default();
+            let Repro { files, commands } = runner.work.recording;
             repro
                 .files
                 .extend(files.into_iter().map(|(name, bytes)| (format!("{folder}/{name}"), bytes)));

@@ -44,7 +44,6 @@ impl<'a> TrialRunner<'a> {
 
     /// Records commands that print the checker's answer, for a reader who runs them in `folder`.
     pub fn record_for_pasting(&mut self, folder: PathBuf) {
-        self.work.start_recording();
         self.pasted_in = Some(folder);
     }
 

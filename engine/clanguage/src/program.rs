@@ -4,7 +4,9 @@ use crate::Case;
 use crate::construct::Construct as C;
 use crate::generate::{Generated, SUFFIX};
 use crate::tree::{Stmt, lines};
+use regex::Regex;
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 /// The line that a program of several cases prints after each one. In a program that is only
 /// preprocessed, it is a token.
@@ -238,6 +240,10 @@ fn encoded(text: String, encoding: Encoding) -> String {
 }
 
 fn helpers_in(text: &str) -> impl Iterator<Item = &'static str> {
-    let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    static NAME: LazyLock<Regex> = LazyLock::new(|| {
+        let names = HELPERS.map(|(name, _)| name).join("|");
+        Regex::new(&format!(r"\b(?:{names})\b")).expect("the names are plain words")
+    });
+    let words = NAME.find_iter(text).map(|found| found.as_str());
     words.filter_map(|word| HELPERS.iter().map(|(name, _)| *name).find(|name| *name == word))
 }

@@ -1,7 +1,11 @@
 //! Tells which candidates of a reduction still fail as their case does.
 
+use std::collections::HashSet;
+use std::sync::{Mutex, PoisonError};
+
 use diffboard_manifest::{Bucket, Exhibit, Row, Side};
 
+use super::answers::pick;
 use super::{Compiler, Observer, Pipeline, gist, steady_part};
 use crate::lab::{Observation, without_name_numbers};
 use crate::{ReduceBudget, Result};
@@ -17,6 +21,8 @@ pub struct SameFailure<'a, O> {
     observer: &'a O,
     level: Compiler<'a>,
     way: Way,
+    /// The digests of the programs that did not fail so. The steps of a reduction meet them again.
+    passed: Mutex<HashSet<String>>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -58,7 +64,7 @@ impl<'a, O: Observer> SameFailure<'a, O> {
     ) -> Result<Self> {
         let (pipeline, level) = (pipeline.for_candidates(), level.clone());
         let way = Way::of(&pipeline.answers(observer, &level, &[case])?[0]);
-        Ok(Self { pipeline, observer, level, way })
+        Ok(Self { pipeline, observer, level, way, passed: Mutex::default() })
     }
 
     /// At the first level that has the case's verdict, if it fails at all.
@@ -86,7 +92,7 @@ impl<'a, O: Observer> SameFailure<'a, O> {
     /// The same failure, for another observer of the same programs.
     pub fn seen_by<'b, P>(&'b self, observer: &'b P) -> SameFailure<'b, P> {
         let (pipeline, level) = (self.pipeline.clone(), self.level.clone());
-        SameFailure { pipeline, observer, level, way: self.way.clone() }
+        SameFailure { pipeline, observer, level, way: self.way.clone(), passed: Mutex::default() }
     }
 
     fn needs_reference(&self) -> bool {
@@ -156,6 +162,16 @@ impl<'a, O: Observer> SameFailure<'a, O> {
 
     /// The place of the first that still fails. All must be valid programs.
     pub fn first_among(&self, candidates: &[&O::Case]) -> Result<Option<usize>> {
+        let passed = || self.passed.lock().unwrap_or_else(PoisonError::into_inner);
+        let digest = |candidate: &&O::Case| self.observer.program(&[candidate]).digest();
+        let digests = Vec::from_iter(candidates.iter().map(digest));
+        let new = Vec::from_iter((0..digests.len()).filter(|it| !passed().contains(&digests[*it])));
+        let first = self.first_tried(&pick(candidates, &new))?;
+        passed().extend(new[..first.unwrap_or(new.len())].iter().map(|it| digests[*it].clone()));
+        Ok(first.map(|first| new[first]))
+    }
+
+    fn first_tried(&self, candidates: &[&O::Case]) -> Result<Option<usize>> {
         let Self { pipeline, observer, level, .. } = self;
         let expected = match self.needs_reference() {
             true => pipeline.answers(*observer, self.trusted(), candidates)?,

@@ -48,13 +48,14 @@ fn indices(report: &Value, outcome: &str) -> Vec<usize> {
     ids.map(|id| id.as_str().unwrap().rsplit("-r").next().unwrap().parse().unwrap()).collect()
 }
 
-/// The CPU time in seconds.
+/// The CPU time in seconds. All programs have the same driver, so only the first compiles it.
 fn build_and_run(sandbox: &Sandbox, subject: &str, cases: &[usize]) -> f64 {
     for (name, text) in generated_files(SEED, cases) {
         sandbox.write(&name, text);
     }
+    let driver = if sandbox.path("driver.o").exists() { "" } else { "driver.c" };
     let line = format!(
-        "gcc -c reference.c driver.c && {subject} subject.c reference.o driver.o -o calls && ./calls"
+        "gcc -c reference.c {driver} && {subject} subject.c reference.o driver.o -o calls && ./calls"
     );
     once(sandbox.program("sh").args(["-c", &line])).0.cpu_seconds
 }

@@ -358,6 +358,23 @@ fn every_topic_sees_its_planted_fault() {
 }
 
 #[test]
+fn cached_proofs_are_those_of_the_same_topics_and_reference() {
+    needs!("tcc");
+    let sandbox = Sandbox::new();
+    let passing_proofs = |topics: &str, reference: &str| {
+        let keys = format!("count = 1\ntopics = '{topics}'\nreference = '{reference}'");
+        let suite = format!("[suite.c]\noracle = 'c-language'\nsubject = 'tcc'\n{keys}\n");
+        let sha = sandbox.write("diffboard.toml", suite).commit("Next");
+        sandbox.run("run");
+        sandbox.manifest_text(&sha).matches("\"PASS\"").count()
+    };
+    assert_eq!(passing_proofs("literals", "gcc"), 1);
+    assert_eq!(passing_proofs("literals,scopes", "gcc"), 2);
+    assert_eq!(passing_proofs("literals", "false"), 0);
+    assert_eq!(passing_proofs("literals", "gcc"), 1);
+}
+
+#[test]
 fn a_wrong_key_is_answered_with_the_right_one() {
     let sandbox = Sandbox::new();
     let refused =

@@ -265,6 +265,13 @@ fn a_type_that_the_subject_lacks_is_one_cause_and_costs_no_build_for_each_case()
 }
 
 #[test]
+fn all_programs_share_one_object_of_the_driver() {
+    let ran = Sandbox::new().run("try calls --subject gcc --seed 1 --count 2 -v").exits(0);
+    let builds = |file: &str| ran.stderr.matches(&format!("gcc -c {file}")).count();
+    assert!(builds("reference.c") > 1 && builds("driver.c") == 1, "{}", ran.stderr);
+}
+
+#[test]
 fn a_subject_without_objects_is_judged_against_itself_and_says_so() {
     let sandbox = with_header("void right(int);\nvoid wrong(double, double);");
     let swap = "s/(double a1, double a2) {/(double a2, double a1) {/";

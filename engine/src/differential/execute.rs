@@ -37,6 +37,10 @@ impl<'a> Executor<'a> {
         Self { caches: self.caches.map(Cache::off), ..self }
     }
 
+    pub(super) fn without_subjects_cache(self) -> Self {
+        Self { caches: [self.caches[0].off(), self.caches[1]], ..self }
+    }
+
     /// For an oracle that has no caches at all.
     pub fn uncached(context: SuiteContext<'a>, rules: &Rules) -> Self {
         let caches = [context.engine.caches.named(rules.oracle, None); 2];
@@ -50,7 +54,7 @@ impl<'a> Executor<'a> {
     /// While a bug stays, each commit's reduction puts the same candidates to the reference.
     pub(super) fn for_candidates(self) -> Self {
         let rules = Rules { endless_after: Some(CANDIDATE_TIME_LIMIT), ..self.rules };
-        Self { rules, is_patient: false, caches: [self.caches[0].off(), self.caches[1]], ..self }
+        Self { rules, is_patient: false, ..self.without_subjects_cache() }
     }
 
     /// Runs one side's programs afresh, and replaces what the cache has of them.
@@ -59,7 +63,7 @@ impl<'a> Executor<'a> {
         self
     }
 
-    fn cache(&self, side: Side) -> Cache<'a> {
+    pub(super) fn cache(&self, side: Side) -> Cache<'a> {
         self.caches[usize::from(side != Side::Subject)]
     }
 
@@ -233,6 +237,10 @@ impl<'a> Executor<'a> {
         if !self.cache(compiler.side()).is_on() {
             return String::new();
         }
-        format!("{} {} {:?} {:?}", compiler.key(), program.digest(), self.time_limit(), self.rules)
+        format!("{} {}", self.settings_key(compiler), program.digest())
+    }
+
+    pub(super) fn settings_key(&self, compiler: &Compiler<'_>) -> String {
+        format!("{} {:?} {:?}", compiler.key(), self.time_limit(), self.rules)
     }
 }

@@ -73,6 +73,8 @@ pub struct Rules {
     pub compares_levels: bool,
     /// Whether answers depend on the processor, so that a reference for another one is none.
     pub needs_same_target: bool,
+    /// Whether the oracle reads the compilers' [`Dialect`]s, which costs each a build.
+    pub reads_dialects: bool,
     pub unanswered: Unanswered,
     /// How long a program may run, unless `--timeout` says otherwise.
     pub time_limit: Duration,
@@ -100,6 +102,7 @@ impl Rules {
             may_be_undefined: false,
             compares_levels: false,
             needs_same_target: false,
+            reads_dialects: false,
             unanswered: Unanswered::Error,
             time_limit: Duration::from_secs(5),
             patience: 1,
@@ -151,6 +154,11 @@ impl<'a> Pipeline<'a> {
     /// For programs that read files of which no cache key knows.
     pub fn without_cache(&self) -> Self {
         Self { executor: self.executor.without_cache(), sides: self.sides.clone() }
+    }
+
+    /// For a fresh look at the subject.
+    pub fn without_subjects_cache(&self) -> Self {
+        Self { executor: self.executor.without_subjects_cache(), sides: self.sides.clone() }
     }
 
     /// With the subject at one level only.

@@ -1,6 +1,6 @@
 //! Plants faults in what the subject builds, to show that the comparison can fail.
 
-use diffboard_manifest::Proof;
+use diffboard_manifest::{Proof, ProofStatus, Side};
 
 use super::{Observer, Pipeline};
 use crate::lab::Observation;
@@ -24,6 +24,19 @@ impl<'c, C> Planted<'c, C> {
 }
 
 impl Pipeline<'_> {
+    /// Remembers proofs that the subject has no part in, if all of them pass. `cases` must cover
+    /// whatever chooses their cases.
+    pub fn cached_proofs(
+        &self,
+        cases: &str,
+        prove: impl FnOnce() -> Result<Vec<Proof>>,
+    ) -> Result<Vec<Proof>> {
+        let reference = self.sides.reference.as_ref().expect("it takes the subject's place");
+        let all_pass = |all: &Vec<Proof>| all.iter().all(|it| it.status == ProofStatus::Pass);
+        let key = [&*self.executor.settings_key(reference), "proofs", cases];
+        self.executor.cache(Side::Reference).get_or(&key, prove, all_pass)
+    }
+
     /// A fault is proven if its case passes without it, and is a diff with it.
     pub fn proofs<'c, O: Observer>(
         &self,

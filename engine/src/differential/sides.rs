@@ -70,7 +70,7 @@ pub struct Sides<'a> {
     /// What each side's programs are, as far as a trivial one shows.
     pub subject_target: Binary,
     pub reference_target: Binary,
-    /// Of a C compiler whose programs can be run.
+    /// Of a C compiler whose programs can be run, if the rules ask for it.
     pub subject_dialect: Option<Dialect>,
     pub reference_dialect: Option<Dialect>,
     pub(super) conditions: Vec<(String, String)>,
@@ -130,7 +130,8 @@ impl<'a> Sides<'a> {
             });
         let mut sides = Self::new(executor, subject, Some(reference.clone()))?;
         sides.obstacle = sides.obstacle.or(never_starts);
-        if rules.language.is_c && subject_target.is_some() {
+        let needs_dialects = |target: &Binary| rules.reads_dialects || target.arch.is_none();
+        if rules.language.is_c && subject_target.as_ref().is_some_and(needs_dialects) {
             sides.subject_dialect = Dialect::of(executor, &sides.subject)?;
             sides.reference_dialect = Dialect::of(executor, &reference)?;
         }

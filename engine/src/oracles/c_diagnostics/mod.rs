@@ -22,6 +22,7 @@ use survival::Survival;
 use twins::Twins;
 
 const RULES: Rules = Rules {
+    reads_dialects: true,
     reference_flags: &["-std=c11", "-pedantic-errors"],
     unanswered: Unanswered::SkipIfRefused,
     time_limit: Duration::from_secs(3),

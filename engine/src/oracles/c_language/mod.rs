@@ -21,6 +21,7 @@ use features::Features;
 use printed::Printed;
 
 const RULES: Rules = Rules {
+    reads_dialects: true,
     needs_same_target: true,
     time_limit: std::time::Duration::from_secs(2),
     ..Rules::new("c-language", ["c-language"; 2])

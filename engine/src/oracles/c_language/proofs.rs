@@ -25,13 +25,18 @@ fn cases_of(corpus: &Corpus, topic: &Topic) -> impl Iterator<Item = Case> {
 /// the topic's fault would make them. The topic is proven if a case gives the same answer in two
 /// programs, and its twin gives another.
 pub(super) fn prove(context: SuiteContext<'_>, corpus: &Corpus) -> Result<Vec<Proof>> {
-    let (pipeline, mut corpus) = (Pipeline::of_reference(context, &RULES)?, corpus.for_proofs());
-    corpus.fit_to(&pipeline)?;
+    let pipeline = Pipeline::of_reference(context, &RULES)?;
+    let topics = Vec::from_iter(corpus.topics.iter().map(|topic| topic.name)).join(" ");
+    pipeline.cached_proofs(&topics, || prove_topics(&pipeline, corpus.for_proofs()))
+}
+
+fn prove_topics(pipeline: &Pipeline<'_>, mut corpus: Corpus) -> Result<Vec<Proof>> {
+    corpus.fit_to(pipeline)?;
     let with_twin = |case: Case| Some((case.with_fault()?, case));
     let pairs =
         |topic: &&Topic| Vec::from_iter(cases_of(&corpus, topic).filter_map(with_twin).take(TWINS));
     let pairs = Vec::from_iter(corpus.topics.iter().flat_map(pairs));
-    let (features, mut proofs) = (Features::of(&pipeline), Vec::new());
+    let (features, mut proofs) = (Features::of(pipeline), Vec::new());
     for pairs in pairs.chunk_by(|one, other| one.1.is_preprocessed() == other.1.is_preprocessed()) {
         let planted = pairs.iter().map(|(twin, case)| Planted {
             kind: "twin",

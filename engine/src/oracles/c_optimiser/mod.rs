@@ -20,6 +20,7 @@ use checkpoints::Checkpoints;
 use corpus::{Corpus, Keys};
 
 const RULES: Rules = Rules {
+    reads_dialects: true,
     compares_levels: true,
     needs_same_target: true,
     time_limit: Duration::from_secs(2),

@@ -13,7 +13,7 @@ use crate::{Result, SuiteContext};
 /// make them. The subject plays no part, so one that refuses a program cannot spoil the proof.
 pub(super) fn prove(context: SuiteContext<'_>) -> Result<Vec<Proof>> {
     let pipeline = Pipeline::of_reference(context, &RULES)?;
-    FAULTS.iter().map(|fault| prove_fault(&pipeline, fault)).collect()
+    pipeline.cached_proofs("", || FAULTS.iter().map(|it| prove_fault(&pipeline, it)).collect())
 }
 
 /// In most programs a fault changes nothing that is printed, so it looks for one where it does.

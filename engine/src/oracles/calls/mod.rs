@@ -106,7 +106,7 @@ impl<'a> Calls<'a> {
         let Judge { pipeline, observer, .. } = &self.judge;
         let mut last = None;
         for level in &pipeline.sides.levels {
-            let pipeline = pipeline.at(level).without_cache();
+            let pipeline = pipeline.at(level).without_subjects_cache();
             let seen = shrink::observe(&pipeline, observer, &[&call])?.remove(0);
             let (_, seen) = last.insert((pipeline, seen));
             if !seen.observation.as_ref().is_ok_and(|report| report.is_right()) {

@@ -67,9 +67,9 @@ impl Fault {
         functions.replace(sound, faulty)
     }
 
-    /// A rule can only be broken in assembly. So the driver has that function, and puts it in the
-    /// subject's table at the place of call `number`.
-    pub fn in_driver(self, number: usize) -> Option<String> {
+    /// A rule can only be broken in assembly. So the reference has that function, and puts it in
+    /// the subject's table at the place of call `number`.
+    pub fn in_table(self, number: usize) -> Option<String> {
         match self {
             Self::ChangedRegister => {
                 Some(format!("db_subject[{}] = db_careless_callee;", 2 * number + 1))

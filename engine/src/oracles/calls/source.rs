@@ -57,8 +57,8 @@ pub fn program(calls: &[&Call], mode: Mode) -> Program {
         Mode::Alone => vec![(SUBJECT, [&subject, &tables(calls), CHECK, ALONE_MAIN].join("\n"))],
         _ => vec![
             (SUBJECT, subject),
-            (REFERENCE, reference.text(header, calls)),
-            (DRIVER, driver(calls, mode)),
+            (REFERENCE, reference.text(header, calls) + &for_driver(calls, mode)),
+            (DRIVER, driver(mode)),
         ],
     };
     program_of(files, header)
@@ -95,14 +95,27 @@ pub fn calls_named_in(message: &str, program: &Program) -> Vec<usize> {
     named.collect()
 }
 
-fn driver(calls: &[&Call], mode: Mode) -> String {
-    let mut text = [SHARED, LINKED, &tables(calls)].concat();
-    if let Mode::Loaded(_) = mode {
-        text += "db_function db_subject[2 * DB_CALLS];\n";
+/// It is the same for all calls, so the cache has its object.
+fn driver(mode: Mode) -> String {
+    let mut text = [SHARED, LINKED].concat();
+    if let Some(target) = mode.target() {
+        let registers = target.saved_registers().into_iter().map(|it| format!("\"{it}\", "));
+        let registers = String::from_iter(registers);
+        text += &format!("#define DB_STACK_ALIGNMENT {}\n", target.stack_alignment_bytes());
+        text += &format!("static const char *db_registers[] = {{{registers}0}};\n");
     }
-    let planted = calls.iter().zip(0..).filter_map(|(call, number)| call.fault?.in_driver(number));
-    let planted = String::from_iter(planted);
-    text += &format!("#define DB_PLANT_FAULTS {planted}\n");
+    [&text, CHECK, MIXED_MAIN].join("\n")
+}
+
+/// What the driver needs to know of these calls. It ends the reference's file.
+fn for_driver(calls: &[&Call], mode: Mode) -> String {
+    let mut text = match mode {
+        Mode::Loaded(_) => format!("\ndb_function db_subject[{}];\n", 2 * calls.len()),
+        _ => "\nextern db_function db_subject[];\n".into(),
+    };
+    text += &tables(calls);
+    let planted = calls.iter().zip(0..).filter_map(|(call, number)| call.fault?.in_table(number));
+    let planted = Vec::from_iter(planted);
     if let Some(target) = mode.target() {
         text += &guard(target, calls);
         if !planted.is_empty() {
@@ -111,7 +124,7 @@ fn driver(calls: &[&Call], mode: Mode) -> String {
             text += "void db_careless_callee(void), db_careless_caller(void);\n";
         }
     }
-    [&text, CHECK, MIXED_MAIN].join("\n")
+    text + &function("void db_plant_faults(void)", &planted)
 }
 
 /// The names of each call's fields.
@@ -124,22 +137,15 @@ fn tables(calls: &[&Call]) -> String {
         text += &format!("static const char *db_fields_{number}[] = {{{labels}0}};\n");
     }
     let names = Vec::from_iter((0..calls.len()).map(|number| format!("db_fields_{number}")));
-    text += &format!("static const char **db_fields[] = {{{}}};\n", names.join(", "));
-    text + &format!("#define DB_CALLS {}\n", calls.len())
+    text += &format!("const char **db_fields[] = {{{}}};\n", names.join(", "));
+    text + &format!("int db_calls = {};\n", calls.len())
 }
 
 /// `db_guard`, which also has a name for each direct call, so that each has its own prototype.
 fn guard(target: Target, calls: &[&Call]) -> String {
     let direct = calls.iter().enumerate().filter(|(_, call)| !call.is_through_pointer);
     let names = direct.map(|(number, _)| format!("db_direct_{number}"));
-    let names = Vec::from_iter(names.chain(["db_guard".into()]));
-    let registers: String =
-        target.saved_registers().iter().map(|register| format!("\"{register}\", ")).collect();
-    format!(
-        "{}#define DB_STACK_ALIGNMENT {}\nstatic const char *db_registers[] = {{{registers}0}};\n",
-        target.function(&names, &target.guard()),
-        target.stack_alignment_bytes(),
-    )
+    target.function(&Vec::from_iter(names.chain(["db_guard".into()])), &target.guard())
 }
 
 /// The file that one compiler builds: a caller and a callee for each call.

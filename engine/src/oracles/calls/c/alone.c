@@ -32,7 +32,7 @@ int main(void) {
     else
         printf("the subject has miscompiled the driver\n");
     fflush(stdout);
-    for (call = 0; call < DB_CALLS; call++) {
+    for (call = 0; call < db_calls; call++) {
         int (*volatile make)(int) = db_call_from_high;
         int is_wrong;
         db_entry = db_subject[2 * call + 1];

@@ -7,6 +7,9 @@
 #include <unistd.h>
 
 extern db_function db_subject[], db_reference[];
+extern const char **db_fields[];
+extern int db_calls;
+void db_plant_faults(void);
 
 static const struct {
     const char *name;
@@ -101,7 +104,7 @@ static void work(void) {
     signal(SIGSEGV, give_up);
     signal(SIGBUS, give_up);
     signal(SIGILL, give_up);
-    for (; progress->step < 4 * DB_CALLS; progress->step++) {
+    for (; progress->step < 4 * db_calls; progress->step++) {
         for (shift = 0; shift <= 16; shift += 16) {
             take(progress->step, shift);
             if (faults(progress->step, 0)) break;
@@ -133,10 +136,10 @@ static pid_t start_worker(void) {
 
 int main(void) {
     int result = 0, status;
-    DB_PLANT_FAULTS
+    db_plant_faults();
     progress = mmap(0, sizeof *progress, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (progress == MAP_FAILED) return 2;
-    while (progress->step < 4 * DB_CALLS) {
+    while (progress->step < 4 * db_calls) {
         int first = progress->step;
         pid_t worker;
         progress->is_reported = 0;

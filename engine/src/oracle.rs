@@ -10,7 +10,6 @@ use serde::de::DeserializeOwned;
 
 use crate::config::{Registered, Section, SuiteConfig};
 use crate::toolchain::Language;
-
 pub use crate::verdict::Repro;
 use crate::{Complaint, Error, ReduceBudget, Result, SuiteContext, Verdict};
 

@@ -21,6 +21,12 @@ worded! {
     }
 }
 
+impl Outcome {
+    pub fn is_failure(self) -> bool {
+        matches!(self, Self::Diff | Self::Error)
+    }
+}
+
 worded! {
     /// Who kept an error from being judged.
     Side {

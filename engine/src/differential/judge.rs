@@ -67,12 +67,11 @@ impl Pipeline<'_> {
         for trial in round.trials.iter_mut().filter(|trial| trial.fails()) {
             trial.verdict = self.naming_levels(trial.verdict.clone(), &trial.failing);
         }
-        let shown = |(verdict, case): (Verdict, &&O::Case)| {
-            let has_failed = matches!(verdict.outcome(), Outcome::Diff | Outcome::Error);
-            match has_failed && !verdict.case().is_in(Bucket::ToolMissing) {
-                true => self.show(verdict, &observer.example(case)),
-                false => verdict,
-            }
+        let shown = |(verdict, case): (Verdict, &&O::Case)| match verdict.outcome().is_failure()
+            && !verdict.case().is_in(Bucket::ToolMissing)
+        {
+            true => self.show(verdict, &observer.example(case)),
+            false => verdict,
         };
         Ok(round.into_verdicts().into_iter().zip(cases).map(shown).collect())
     }

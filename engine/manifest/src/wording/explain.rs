@@ -3,7 +3,7 @@
 mod first_release;
 
 use super::Names;
-use crate::{Bucket, Case, Change, Outcome, Row, Side};
+use crate::{Bucket, Case, Change, Row, Side};
 
 /// The six words that every reader meets, each with its meaning.
 pub const GLOSSARY: [(&str, &str); 6] = [
@@ -33,7 +33,7 @@ pub fn failure<R: Row>(case: &R, names: &Names) -> Option<String> {
         return Some(fill("The program uses an optional feature that {subject} lacks.", names));
     }
     // The cells of `families` are in their family's bucket whatever their outcome.
-    let has_failed = matches!(case.outcome(), Outcome::Diff | Outcome::Error);
+    let has_failed = case.outcome().is_failure();
     let word = case.bucket().filter(|_| has_failed || case.is_in(Bucket::Slow))?;
     Some(bucket(word, case.side(), names))
 }

@@ -142,8 +142,7 @@ impl<'a> Csmith<'a> {
         let layouts = || self.layouts.as_ref().map(|layouts| layouts.judge(&text)).transpose();
         let mut verdict = self.pipeline.verdict(&self.checksums, program)?;
         if verdict.outcome() == Outcome::Pass {
-            let is_wrong =
-                |layouts: &Verdict| matches!(layouts.outcome(), Outcome::Diff | Outcome::Error);
+            let is_wrong = |layouts: &Verdict| layouts.outcome().is_failure();
             let source = || Exhibit::source(SHOWN_FILE, text.clone());
             let shown = |wrong: Verdict| wrong.size(text.lines().count()).evidence([source()]);
             verdict = layouts()?.filter(is_wrong).map_or(verdict, shown);

@@ -36,7 +36,6 @@ use self::run::Checker;
 use crate::cache::Memo;
 use crate::lab::Failure;
 use crate::oracle::{Description, Kind, Listed, Options, Oracle, Repro, Starter, Subject};
-
 use crate::toolchain::Tool;
 use crate::{Result, SuiteContext, Verdict};
 

@@ -5,7 +5,7 @@ mod mutants;
 mod rules;
 mod scripts;
 
-use diffboard_manifest::{Basis, Bucket, Exhibit, Outcome, Side, wording};
+use diffboard_manifest::{Basis, Bucket, Exhibit, Side, wording};
 
 pub use self::mutants::Replay;
 use self::scripts::Recordings;
@@ -28,13 +28,14 @@ impl Families<'_> {
         let mut recordings = Recordings::default();
         let judged = split_fatal(self.run_test(cell, mutant, &mut recordings))?;
         let verdict = judged.unwrap_or_else(|failure| verdict_of_failure(cell, failure));
-        Ok(match verdict.outcome() {
-            Outcome::Diff | Outcome::Error => verdict.commands(recordings.scripts()),
-            Outcome::Pass | Outcome::Skip => verdict,
+        Ok(match verdict.outcome().is_failure() {
+            true => verdict.commands(recordings.scripts()),
+            false => verdict,
         })
     }
 
-    fn record(&self, checker: Checker, trial: &Trial) -> Result<Recorded> {
+    fn record(&self, mutant: Option<Checker>, trial: &Trial) -> Result<Recorded> {
+        let checker = mutant.unwrap_or(self.checker());
         let mut runner = TrialRunner::new(checker, &self.builder, trial)?;
         runner.record_for_pasting(self.context.checkout_folder().join("trial"));
         Ok((split_fatal(runner.run())?, runner.work.recording))
@@ -42,11 +43,11 @@ impl Families<'_> {
 
     /// For a trial that many cells have in common.
     fn record_once(&self, mutant: Option<Checker>, trial: &Trial) -> Result<Recorded> {
-        if let Some(mutant) = mutant {
+        if mutant.is_some() {
             return self.record(mutant, trial);
         }
         let key = serde_json::json!(trial).to_string();
-        Ok(self.runs.get_or(&key, || self.record(self.checker(), trial))?.as_ref().clone())
+        Ok(self.runs.get_or(&key, || self.record(None, trial))?.as_ref().clone())
     }
 
     fn run_test(
@@ -77,10 +78,9 @@ impl Families<'_> {
                         .require_verdict()?;
                     recordings.clear();
                 }
-                let (labels, checker) =
-                    (evidence::trial_labels(rule), mutant.unwrap_or(self.checker()));
+                let labels = evidence::trial_labels(rule);
                 let base = recordings.keep(labels.0, self.record_once(mutant, &trials[0])?)?;
-                let other = recordings.keep(labels.1, self.record(checker, &trials[1])?)?;
+                let other = recordings.keep(labels.1, self.record(mutant, &trials[1])?)?;
                 rules::pair(cell, rule, &base.as_ref().zip(other.as_ref()))
             }
             Test::Single(trial, expected) => {

@@ -32,7 +32,6 @@ impl Families<'_> {
         let mut as_recorded = Vec::new();
         for (trial, folder) in cell.test.trials().iter().zip(["first", "second"]) {
             let mut runner = TrialRunner::new(self.checker(), &self.builder, trial)?;
-
             let run = split_fatal(runner.run())?;
             let Repro { files, commands } = runner.work.recording;
             repro
